@@ -1,0 +1,104 @@
+// Package game is the vocabulary between a studio's game and the lobby: the
+// settings and modes that the studio chooses, and the matches, results and
+// ratings that the two hand each other.
+package game
+
+import (
+	"time"
+
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+// Config holds the rules of a lobby. Start from [DefaultConfig].
+type Config struct {
+	// ReadyCheck is how long players have to accept a match. Zero starts
+	// matches at once.
+	ReadyCheck time.Duration `yaml:"readyCheck"`
+	// StartTimeout bounds one call of the start hook.
+	StartTimeout time.Duration `yaml:"startTimeout"`
+	// GameTimeout ends a game that nobody has finished.
+	GameTimeout time.Duration `yaml:"gameTimeout"`
+	// KeepResults is how long after its end a game can still be finished, and
+	// a repeated finish is recognised.
+	KeepResults time.Duration `yaml:"keepResults"`
+	// DeclineLock is how long a player who fails a ready check cannot queue.
+	DeclineLock time.Duration `yaml:"declineLock"`
+	// ReconnectWindow is how long a dropped player keeps their place.
+	ReconnectWindow time.Duration `yaml:"reconnectWindow"`
+	// HelloTimeout is how long a new connection has to say hello.
+	HelloTimeout time.Duration `yaml:"helloTimeout"`
+	// MatchEvery is the longest pause between searches. New tickets wake the
+	// search sooner.
+	MatchEvery time.Duration `yaml:"matchEvery"`
+	// MaxRoomPlayers is the largest, and the default, size of a room.
+	MaxRoomPlayers int `yaml:"maxRoomPlayers"`
+	// ListLimit is the most rooms that a watcher is sent.
+	ListLimit int `yaml:"listLimit"`
+	// ChatMax and NameMax cut chat and names, in characters.
+	ChatMax int `yaml:"chatMax"`
+	NameMax int `yaml:"nameMax"`
+	// RatePerSecond is how many messages a connection may send. More are
+	// refused, and three times as many close it.
+	RatePerSecond int `yaml:"ratePerSecond"`
+	// Modes are what players can queue for. With none, the lobby has rooms only.
+	Modes []Mode `yaml:"modes"`
+}
+
+// DefaultConfig returns the default rules, with no modes.
+func DefaultConfig() Config {
+	return Config{
+		ReadyCheck:      15 * time.Second,
+		StartTimeout:    20 * time.Second,
+		GameTimeout:     2 * time.Hour,
+		KeepResults:     10 * time.Minute,
+		DeclineLock:     30 * time.Second,
+		ReconnectWindow: 30 * time.Second,
+		HelloTimeout:    10 * time.Second,
+		MatchEvery:      time.Second,
+		MaxRoomPlayers:  8,
+		ListLimit:       50,
+		ChatMax:         200,
+		NameMax:         32,
+		RatePerSecond:   20,
+	}
+}
+
+// Mode returns the mode with this id, or nil.
+func (c *Config) Mode(id string) *Mode {
+	for i := range c.Modes {
+		if c.Modes[i].ID == id {
+			return &c.Modes[i]
+		}
+	}
+	return nil
+}
+
+// Mode is something to queue for. Start from [NewMode].
+type Mode struct {
+	ID              string `yaml:"id"`
+	matchmaker.Mode `yaml:",inline"`
+	// QueueTimeout ends a ticket that has found no match. Zero is never.
+	QueueTimeout time.Duration `yaml:"queueTimeout"`
+	// ReadyCheck and GameTimeout, if set, override those of the [Config].
+	ReadyCheck  *time.Duration `yaml:"readyCheck"`
+	GameTimeout *time.Duration `yaml:"gameTimeout"`
+	Rating      RatingConfig   `yaml:"rating"`
+}
+
+// NewMode returns a mode of this shape with the default settings.
+func NewMode(id string, teams, teamSize int) Mode {
+	return Mode{
+		ID:           id,
+		Mode:         matchmaker.Mode{Teams: teams, TeamSize: teamSize, Window: 100, WidenPerSecond: 10, MaxWindow: 600},
+		QueueTimeout: 2 * time.Minute,
+		Rating:       RatingConfig{Algorithm: "openskill", Initial: 1000},
+	}
+}
+
+// RatingConfig says how a mode rates its players.
+type RatingConfig struct {
+	// Algorithm is openskill, elo, glicko2, trueskill or custom.
+	Algorithm string `yaml:"algorithm"`
+	// Initial is the rating of a player who has none.
+	Initial float64 `yaml:"initial"`
+}

@@ -1,0 +1,76 @@
+package game
+
+import (
+	"encoding/json"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Match is a game for the backend to start.
+type Match struct {
+	ID    string `json:"id"`
+	Realm string `json:"realm"`
+	Mode  string `json:"mode"`
+	Teams []Team `json:"teams"`
+	// RoomID and Settings are set for a room's own game. Its teams are those
+	// that the members chose, so some may be empty.
+	RoomID   string          `json:"roomId,omitempty"`
+	Settings json.RawMessage `json:"settings,omitempty"`
+}
+
+// Team is one side of a [Match].
+type Team struct {
+	Players []Player `json:"players"`
+}
+
+// Player is a player on a [Team].
+type Player struct {
+	ID     string              `json:"id"`
+	Data   protocol.PlayerData `json:"data"`
+	Rating float64             `json:"rating"`
+}
+
+// MaxStartBytes bounds all the payloads of a [Start] together.
+const MaxStartBytes = 256 << 10
+
+// Start is the backend's answer to a [Match]: what players need in order to
+// join the game. A player gets their own entry of Players, or else Data. If
+// both are objects, the player gets the fields of both, and their own win.
+type Start struct {
+	Data    json.RawMessage            `json:"data,omitempty"`
+	Players map[string]json.RawMessage `json:"players,omitempty"`
+}
+
+// Outcome is what the backend reports of a game that is over.
+type Outcome struct {
+	// Ranks has one rank a team: lower is better and equal is a draw. Without
+	// ranks the game is unrated.
+	Ranks []int `json:"ranks,omitempty"`
+}
+
+// Result is a game that has ended.
+type Result struct {
+	Match  Match  `json:"match"`
+	Ending Ending `json:"ending"`
+	Outcome
+}
+
+// Ending is how a game ended.
+type Ending string
+
+// The ways in which a game ends.
+const (
+	EndedByBackend Ending = "finished"
+	EndedByHost    Ending = "host"
+	EndedByTimeout Ending = "timeout"
+	EndedByLeaving Ending = "abandoned"
+)
+
+// Rating is a player's standing in a mode. A zero Deviation or Volatility
+// stands for the algorithm's default.
+type Rating struct {
+	Rating     float64 `json:"rating"`
+	Deviation  float64 `json:"deviation,omitempty"`
+	Volatility float64 `json:"volatility,omitempty"`
+	Games      int     `json:"games"`
+}

@@ -1,0 +1,127 @@
+package game
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/pkg/matchmaker"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// FieldError names a setting with a bad value by its path in a config file,
+// such as "modes[1].teamSize".
+type FieldError = matchmaker.FieldError
+
+// longest keeps sums of times far from overflow.
+const longest = 365 * 24 * time.Hour
+
+var (
+	namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
+	algorithms  = []string{"openskill", "elo", "glicko2", "trueskill", "custom"}
+)
+
+// Validate returns a [*FieldError] for the first bad setting.
+func (c *Config) Validate() error {
+	if err := cmp.Or(
+		within("readyCheck", c.ReadyCheck, 0, longest),
+		within("startTimeout", c.StartTimeout, time.Millisecond, longest),
+		within("gameTimeout", c.GameTimeout, time.Millisecond, longest),
+		within("keepResults", c.KeepResults, time.Millisecond, longest),
+		within("declineLock", c.DeclineLock, 0, longest),
+		within("reconnectWindow", c.ReconnectWindow, 0, longest),
+		within("helloTimeout", c.HelloTimeout, time.Millisecond, longest),
+		within("matchEvery", c.MatchEvery, time.Millisecond, time.Hour),
+		within("maxRoomPlayers", c.MaxRoomPlayers, 1, 200),
+		within("listLimit", c.ListLimit, 1, 500),
+		within("chatMax", c.ChatMax, 1, 4000),
+		within("nameMax", c.NameMax, 1, 128),
+		within("ratePerSecond", c.RatePerSecond, 1, 1_000_000),
+	); err != nil {
+		return err
+	}
+	for i := range c.Modes {
+		mode := &c.Modes[i]
+		err := mode.validate()
+		if c.Mode(mode.ID) != mode {
+			err = &FieldError{Path: "id", Problem: fmt.Sprintf("must be unique, but %q comes twice", mode.ID)}
+		}
+		if err != nil {
+			return under(fmt.Sprintf("modes[%d]", i), err)
+		}
+	}
+	return nil
+}
+
+func (m *Mode) validate() error {
+	errs := []error{
+		ValidateName("id", m.ID),
+		m.Validate(),
+		within("queueTimeout", m.QueueTimeout, 0, longest),
+		under("rating", m.Rating.validate()),
+	}
+	if m.ReadyCheck != nil {
+		errs = append(errs, within("readyCheck", *m.ReadyCheck, 0, longest))
+	}
+	if m.GameTimeout != nil {
+		errs = append(errs, within("gameTimeout", *m.GameTimeout, time.Millisecond, longest))
+	}
+	return cmp.Or(errs...)
+}
+
+func (r *RatingConfig) validate() error {
+	if !slices.Contains(algorithms, r.Algorithm) {
+		return &FieldError{Path: "algorithm", Problem: fmt.Sprintf("must be one of %s, not %q", strings.Join(algorithms, ", "), r.Algorithm)}
+	}
+	if !finite(r.Initial) {
+		return &FieldError{Path: "initial", Problem: "must be a finite number"}
+	}
+	return nil
+}
+
+// ValidateName returns a [*FieldError] at path unless name can be that of a
+// realm or a mode. Such names appear in Redis keys, URLs and metric labels.
+func ValidateName(path, name string) error {
+	if namePattern.MatchString(name) {
+		return nil
+	}
+	return &FieldError{Path: path, Problem: fmt.Sprintf(
+		`must be 1 to 64 letters, digits, "_", "." or "-", starting with a letter or digit, not %q`, name)}
+}
+
+// Validate returns a bad-request error unless r can be stored.
+func (r Rating) Validate() error {
+	switch {
+	case !finite(r.Rating):
+		return protocol.BadRequest.Errorf("rating must be a finite number")
+	case !finite(r.Deviation) || r.Deviation < 0:
+		return protocol.BadRequest.Errorf("deviation must be a positive number")
+	case !finite(r.Volatility) || r.Volatility < 0:
+		return protocol.BadRequest.Errorf("volatility must be a positive number")
+	case r.Games < 0:
+		return protocol.BadRequest.Errorf("games must not be negative")
+	}
+	return nil
+}
+
+func within[T cmp.Ordered](path string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return &FieldError{Path: path, Problem: fmt.Sprintf("must be from %v to %v, not %v", least, most, value)}
+}
+
+// under moves the path of a field error below parent.
+func under(parent string, err error) error {
+	if field, ok := errors.AsType[*FieldError](err); ok {
+		return &FieldError{Path: parent + "." + field.Path, Problem: field.Problem}
+	}
+	return err
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

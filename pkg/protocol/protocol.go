@@ -1,0 +1,39 @@
+// Package protocol defines the messages that players and Foyer exchange: one
+// JSON object per frame, told apart by its "type".
+//
+// The protocol only grows. Both sides ignore fields they do not know, and
+// clients also ignore unknown message types, state parts and notice reasons.
+// Times are Unix milliseconds on the server's clock.
+package protocol
+
+// Version is what a client sends as [Hello.Protocol].
+const Version = 1
+
+// Bounds on what a client sends.
+const (
+	MaxFrameBytes    = 16 << 10 // of one message
+	MaxDepth         = 16       // of nested objects and arrays in a message
+	MaxIDBytes       = 64       // of a request id
+	MaxSettingsBytes = 4 << 10  // of a room's settings
+)
+
+// Close codes. Those from 4000 to 4099 ask the client to reconnect and resume;
+// those from 4100 to 4199 ask it not to.
+const (
+	CloseNormal     = 1000 // the answer to bye
+	CloseDraining   = 4000 // the gateway is shutting down
+	CloseTooSlow    = 4001 // the client did not read what it was sent
+	CloseOverloaded = 4002 // the gateway cannot admit players right now
+	CloseStateLost  = 4003 // the store no longer knows this connection
+	CloseReplaced   = 4100 // the same player connected again
+	CloseRefused    = 4101 // hello was missing, late or not accepted
+	CloseBanned     = 4102
+	CloseFlooding   = 4103 // far more messages than the rate limit allows
+)
+
+// Reconnects reports whether a client should reconnect after a close with this
+// code. Codes outside Foyer's own ranges come from networks and proxies, so
+// they count as drops.
+func Reconnects(closeCode int) bool {
+	return closeCode != CloseNormal && (closeCode < 4100 || closeCode > 4199)
+}

@@ -1,0 +1,154 @@
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// State is all that a player must not miss. [Welcome] carries the whole of it,
+// and [Parts] replace pieces of it.
+type State struct {
+	Room        *Room   `json:"room"`
+	Queued      *Queued `json:"queued"`
+	Match       *Match  `json:"match"`
+	Game        *Game   `json:"game"`
+	LockedUntil int64   `json:"lockedUntil"` // the player cannot queue before this time
+	Notice      *Notice `json:"notice"`
+}
+
+// With returns s with the given parts replaced. It changes nothing that s
+// points to, so earlier states stay valid.
+func (s State) With(parts Parts) (State, error) {
+	for field, value := range reflect.ValueOf(&s).Elem().Fields() {
+		name := field.Tag.Get("json")
+		part, ok := parts[name]
+		if !ok {
+			continue
+		}
+		value.SetZero()
+		if err := json.Unmarshal(part, value.Addr().Interface()); err != nil {
+			return State{}, fmt.Errorf("state part %s: %w", name, err)
+		}
+	}
+	return s, nil
+}
+
+// WithAccepted returns s with one more player having accepted its match. Like
+// [State.With], it changes nothing that s points to.
+func (s State) WithAccepted(a Accepted) State {
+	if s.Match != nil && s.Match.ID == a.MatchID && !slices.Contains(s.Match.Accepted, a.PlayerID) {
+		match := *s.Match
+		match.Accepted = append(slices.Clip(match.Accepted), a.PlayerID)
+		s.Match = &match
+	}
+	return s
+}
+
+// PlayerData is what other players see of a player.
+type PlayerData struct {
+	Name string `json:"name"`
+}
+
+// Room is a room as its members see it.
+type Room struct {
+	ID         string          `json:"id"`
+	Code       string          `json:"code"`
+	Name       string          `json:"name"`
+	Mode       string          `json:"mode"`
+	Host       string          `json:"host"`
+	MaxPlayers int             `json:"maxPlayers"`
+	MinPlayers int             `json:"minPlayers"`
+	Private    bool            `json:"private"`
+	Open       bool            `json:"open"`
+	Settings   json.RawMessage `json:"settings"`
+	Stage      Stage           `json:"stage"`
+	Members    []Member        `json:"members"` // in order of arrival
+}
+
+// Stage is what a room is doing.
+type Stage string
+
+// The stages of a room.
+const (
+	StageLobby   Stage = "lobby"
+	StageQueued  Stage = "queued" // in a queue, or in the ready check that follows
+	StageReady   Stage = "ready"  // its own game is about to start
+	StagePlaying Stage = "playing"
+)
+
+// Member is a player in a room.
+type Member struct {
+	ID        string     `json:"id"`
+	Data      PlayerData `json:"data"`
+	Ready     bool       `json:"ready"`
+	Connected bool       `json:"connected"`
+	Team      int        `json:"team"`
+}
+
+// Queued is a player's ticket.
+type Queued struct {
+	Mode    string `json:"mode"`
+	Since   int64  `json:"since"`
+	Waiting int    `json:"waiting"` // the other tickets in the queue, approximately
+}
+
+// Match is a ready check. It stays, accepted by all, while the game starts.
+type Match struct {
+	ID       string   `json:"id"`
+	Mode     string   `json:"mode"`
+	Deadline int64    `json:"deadline"`
+	Teams    []Team   `json:"teams"`
+	Accepted []string `json:"accepted"`
+}
+
+// Team is one side of a match or a game.
+type Team struct {
+	Players []Player `json:"players"`
+}
+
+// Player is a player on a team.
+type Player struct {
+	ID   string     `json:"id"`
+	Data PlayerData `json:"data"`
+}
+
+// Game is a match that has started.
+type Game struct {
+	ID    string          `json:"id"` // the match's
+	Mode  string          `json:"mode"`
+	Teams []Team          `json:"teams"`
+	Phase Phase           `json:"phase"`
+	Data  json.RawMessage `json:"data"` // what the start hook gave this player
+}
+
+// Phase is how far a game has come.
+type Phase string
+
+// The phases of a game.
+const (
+	PhaseLoading Phase = "loading"
+	PhasePlaying Phase = "playing"
+)
+
+// Notice tells a player why something happened to them.
+type Notice struct {
+	ID      string `json:"id"` // new for each notice
+	Reason  Reason `json:"reason"`
+	Message string `json:"message"`
+	At      int64  `json:"at"`
+}
+
+// Reason is the cause of a [Notice].
+type Reason string
+
+// The reasons for a notice.
+const (
+	ReasonDeclined     Reason = "declined"      // a player declined or left the ready check
+	ReasonCheckLapsed  Reason = "check-lapsed"  // a player did not accept in time
+	ReasonStartFailed  Reason = "start-failed"  // the game could not be started
+	ReasonQueueTimeout Reason = "queue-timeout" // no match was found in time
+	ReasonGameTimeout  Reason = "game-timeout"  // the game ran past its time limit
+	ReasonKicked       Reason = "kicked"        // the host removed the player
+)
