@@ -1,0 +1,40 @@
+package store
+
+import (
+	"context"
+	_ "embed" // the scripts
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+//go:embed claim.lua
+var claimSource string
+
+var claimScript = redis.NewScript(claimSource)
+
+// Claim asks for the members of an index whose scores, as times, have passed.
+type Claim struct {
+	Index   string
+	Now     int64         // in Unix milliseconds
+	For     time.Duration // how long until an unhandled member is due again
+	Limit   int           // the most members to claim
+	Silence time.Duration // a longer pause between the realm's claims is an outage
+}
+
+// Claim returns the members that are due, earliest first, and hides them from
+// other claims for a while. It also returns when the realm's last outage ended,
+// or 0.
+func (s *Store) Claim(ctx context.Context, c Claim) (due []string, resumed int64, err error) {
+	keys := []string{s.keys.pulse(), s.keys.index(c.Index)}
+	reply, err := claimScript.Run(ctx, s.redis, keys, c.Now, c.Now+c.For.Milliseconds(), c.Limit, c.Silence.Milliseconds()).StringSlice()
+	if err == nil {
+		resumed, err = strconv.ParseInt(reply[0], 10, 64)
+	}
+	if err != nil {
+		return nil, 0, fmt.Errorf("claim from %s: %w", c.Index, err)
+	}
+	return reply[1:], resumed, nil
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	_ "embed" // the scripts
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/redis/go-redis/v9"
+)
+
+//go:embed commit.lua
+var commitSource string
+
+var commitScript = redis.NewScript(commitSource)
+
+// ErrFenced means that a lease is no longer held, so nothing was changed.
+var ErrFenced = errors.New("the lease was lost")
+
+// Version tells one state of a record from every other. It is random, because
+// a counter repeats after a delete or a failover. An absent record's is empty.
+type Version string
+
+const versionBytes = 8
+
+func appendVersion(b []byte) []byte { return binary.BigEndian.AppendUint64(b, rand.Uint64()) }
+
+// Commit is a set of changes that apply together, if all its checks hold. Its
+// methods take nothing that Redis could refuse half way.
+type Commit struct {
+	keys           keys
+	checks, writes program
+}
+
+// program is a run of the commit script's steps, with their keys and arguments.
+type program struct {
+	steps []byte
+	keys  []string
+	args  []any
+}
+
+func (p *program) add(step byte, key string, args ...any) {
+	p.steps = append(p.steps, step)
+	if key != "" {
+		p.keys = append(p.keys, key)
+	}
+	p.args = append(p.args, args...)
+}
+
+func (p *program) extend(q program) {
+	p.steps = append(p.steps, q.steps...)
+	p.keys = append(p.keys, q.keys...)
+	p.args = append(p.args, q.args...)
+}
+
+// NewCommit returns an empty commit for [Store.Apply].
+func (s *Store) NewCommit() *Commit { return &Commit{keys: s.keys} }
+
+// Check makes the commit depend on a record having this version.
+func (c *Commit) Check(name string, version Version) {
+	c.checks.add('c', c.keys.record(name), string(version))
+}
+
+// Put writes a record under a new version.
+func (c *Commit) Put(name string, data []byte) {
+	value := appendVersion(make([]byte, 0, versionBytes+len(data)))
+	c.writes.add('s', c.keys.record(name), append(value, data...))
+}
+
+// Delete removes a record.
+func (c *Commit) Delete(name string) { c.writes.add('d', c.keys.record(name)) }
+
+// Add puts a member into an index, or changes its score.
+func (c *Commit) Add(index, member string, score int64) {
+	c.writes.add('a', c.keys.index(index), score, member)
+}
+
+// Remove takes a member out of an index.
+func (c *Commit) Remove(index, member string) { c.writes.add('r', c.keys.index(index), member) }
+
+// Publish sends payload on a channel after all writes. The payloads that one
+// [Store.Apply] sends on a channel arrive joined, in order, as one message.
+func (c *Commit) Publish(channel string, payload []byte) {
+	c.writes.add('p', "", c.keys.channel(channel), payload)
+}
+
+// Forget drops the numbering of a channel that nothing will use again.
+func (c *Commit) Forget(channel string) { c.writes.add('x', "", c.keys.channel(channel)) }
+
+// Apply tries the commits in order, in one atomic round trip, and reports which
+// of them held. Unless fence is the zero Lease, it must still be held, or the
+// error is [ErrFenced]. After any other error the outcome is unknown.
+func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]bool, error) {
+	batch := program{keys: []string{s.keys.heads()}, args: []any{nil, "PUBLISH"}}
+	if fence != (Lease{}) {
+		batch.add('f', s.keys.lease(fence.name), fence.token)
+	}
+	for _, c := range commits {
+		batch.extend(c.checks)
+		batch.extend(c.writes)
+		batch.add('.', "")
+	}
+	batch.args[0] = batch.steps
+	answers, err := commitScript.Run(ctx, s.redis, batch.keys, batch.args...).Text()
+	if err != nil {
+		return nil, fmt.Errorf("commit: %w", err)
+	}
+	if answers == "fenced" {
+		return nil, fmt.Errorf("commit under %s: %w", fence.name, ErrFenced)
+	}
+	held := make([]bool, len(commits))
+	for i := range held {
+		held[i] = answers[i] == 'y'
+	}
+	return held, nil
+}

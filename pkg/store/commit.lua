@@ -1,0 +1,62 @@
+-- Applies a batch of commits. Each applies whole if all its checks hold, else not at all.
+--
+-- KEYS[1]  the hash of channel heads; the rest are taken in turn by the steps
+-- ARGV[1]  the steps, one letter each
+-- ARGV[2]  PUBLISH or SPUBLISH; the rest are taken in turn by the steps
+--
+-- Returns one letter a commit, y or n; or "fenced", having changed nothing.
+-- A script has no rollback, so Go puts each commit's checks before its writes.
+local steps, publish = ARGV[1], ARGV[2]
+local call, k, a = redis.call, 2, 3
+local holds, answers = true, {}
+local channels, payloads = {}, {}
+
+for i = 1, #steps do
+  local step = string.byte(steps, i)
+  if step == 99 then -- c: check the version, which is empty if the record is absent
+    holds = holds and call('GETRANGE', KEYS[k], '0', '7') == ARGV[a]
+    k, a = k + 1, a + 1
+  elseif step == 115 then -- s: set a record
+    if holds then call('SET', KEYS[k], ARGV[a]) end
+    k, a = k + 1, a + 1
+  elseif step == 112 then -- p: publish, once all is written
+    if holds then
+      local list = payloads[ARGV[a]]
+      if not list then
+        list = {'', ' '}
+        payloads[ARGV[a]] = list
+        channels[#channels + 1] = ARGV[a]
+      end
+      list[#list + 1] = ARGV[a + 1]
+    end
+    a = a + 2
+  elseif step == 46 then -- .: end of a commit
+    answers[#answers + 1] = holds and 'y' or 'n'
+    holds = true
+  elseif step == 97 then -- a: add to an index
+    if holds then call('ZADD', KEYS[k], ARGV[a], ARGV[a + 1]) end
+    k, a = k + 1, a + 2
+  elseif step == 114 then -- r: remove from an index
+    if holds then call('ZREM', KEYS[k], ARGV[a]) end
+    k, a = k + 1, a + 1
+  elseif step == 100 then -- d: delete a key
+    if holds then call('DEL', KEYS[k]) end
+    k = k + 1
+  elseif step == 102 then -- f: fence the whole batch; only ever the first step
+    if call('GET', KEYS[k]) ~= ARGV[a] then return 'fenced' end
+    k, a = k + 1, a + 1
+  elseif step == 101 then -- e: expire a key
+    if holds then call('PEXPIRE', KEYS[k], ARGV[a]) end
+    k, a = k + 1, a + 1
+  elseif step == 120 then -- x: forget a channel
+    if holds then call('HDEL', KEYS[1], ARGV[a]) end
+    a = a + 1
+  end
+end
+
+for _, channel in ipairs(channels) do
+  local list = payloads[channel]
+  list[1] = string.format('%d', call('HINCRBY', KEYS[1], channel, '1'))
+  call(publish, channel, table.concat(list))
+end
+return table.concat(answers)

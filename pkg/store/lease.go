@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Lease is one term of holding a name. Commits that are fenced by it stop
+// applying when the term ends, whether or not the holder has noticed.
+type Lease struct{ name, token string }
+
+func newLease(name string) Lease { return Lease{name: name, token: string(appendVersion(nil))} }
+
+// Grant starts a term of a lease when the commit applies. It ends any earlier
+// term, and lasts until it is revoked.
+func (c *Commit) Grant(name string) Lease {
+	lease := newLease(name)
+	c.writes.add('s', c.keys.lease(name), lease.token)
+	return lease
+}
+
+// Revoke ends a lease, whoever holds it.
+func (c *Commit) Revoke(name string) { c.writes.add('d', c.keys.lease(name)) }
+
+// Acquire takes a free lease for ttl. It reports false if someone holds it.
+func (s *Store) Acquire(ctx context.Context, name string, ttl time.Duration) (Lease, bool, error) {
+	lease := newLease(name)
+	won, err := s.redis.SetNX(ctx, s.keys.lease(name), lease.token, ttl).Result()
+	if err != nil {
+		return Lease{}, false, fmt.Errorf("acquire lease %s: %w", name, err)
+	}
+	if !won {
+		return Lease{}, false, nil
+	}
+	return lease, true, nil
+}
+
+// Renew makes a lease last ttl from now, or returns [ErrFenced].
+func (s *Store) Renew(ctx context.Context, lease Lease, ttl time.Duration) error {
+	c := s.NewCommit()
+	c.writes.add('e', s.keys.lease(lease.name), ttl.Milliseconds())
+	_, err := s.Apply(ctx, lease, c)
+	return err
+}
+
+// Release ends a lease early, or returns [ErrFenced].
+func (s *Store) Release(ctx context.Context, lease Lease) error {
+	c := s.NewCommit()
+	c.Revoke(lease.name)
+	_, err := s.Apply(ctx, lease, c)
+	return err
+}

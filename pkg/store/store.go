@@ -1,0 +1,110 @@
+// Package store keeps one realm's state in Redis, knowing nothing of games. It
+// offers versioned records, sorted indexes, commits that change both only if
+// what they read still holds, deadlines, leases and numbered channels.
+//
+// A program that embeds the lobby needs only [Dial].
+package store
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// pageSize bounds the work that one read asks of Redis.
+const pageSize = 1000
+
+// Store is one realm in Redis. It is safe for concurrent use.
+type Store struct {
+	redis redis.UniversalClient
+	keys  keys
+	clock clock
+}
+
+// New returns the store of a realm. It does no I/O.
+func New(client redis.UniversalClient, realm string) *Store {
+	return &Store{redis: client, keys: keysOf(realm)}
+}
+
+// Record is a stored value. The zero Record stands for one that is absent.
+type Record struct {
+	Version Version
+	Data    []byte
+}
+
+// Read returns the named records, in order. They may stem from different
+// moments; a [Commit] that checks them proves that they held together.
+func (s *Store) Read(ctx context.Context, names ...string) ([]Record, error) {
+	records := make([]Record, 0, len(names))
+	for len(records) < len(names) {
+		page := names[len(records):min(len(records)+pageSize, len(names))]
+		keys := make([]string, len(page))
+		for i, name := range page {
+			keys[i] = s.keys.record(name)
+		}
+		values, err := s.redis.MGet(ctx, keys...).Result()
+		if err != nil {
+			return nil, fmt.Errorf("read records: %w", err)
+		}
+		for _, value := range values {
+			var record Record
+			if text, ok := value.(string); ok {
+				cut := min(versionBytes, len(text))
+				record = Record{Version: Version(text[:cut]), Data: []byte(text[cut:])}
+			}
+			records = append(records, record)
+		}
+	}
+	return records, nil
+}
+
+// Entry is a member of an index.
+type Entry struct {
+	Member string
+	Score  int64
+}
+
+// Scan passes an index to visit in pages, in no order. It sees every member
+// that is there throughout, and may see one twice.
+func (s *Store) Scan(ctx context.Context, index string, visit func([]Entry) error) error {
+	var cursor uint64
+	for {
+		pairs, next, err := s.redis.ZScan(ctx, s.keys.index(index), cursor, "", pageSize).Result()
+		if err != nil {
+			return fmt.Errorf("scan index %s: %w", index, err)
+		}
+		page := make([]Entry, len(pairs)/2)
+		for i := range page {
+			score, err := strconv.ParseFloat(pairs[2*i+1], 64)
+			if err != nil {
+				return fmt.Errorf("scan index %s: %w", index, err)
+			}
+			page[i] = Entry{Member: pairs[2*i], Score: int64(score)}
+		}
+		if err := visit(page); err != nil {
+			return err
+		}
+		if cursor = next; cursor == 0 {
+			return nil
+		}
+	}
+}
+
+// Count returns the size of each index.
+func (s *Store) Count(ctx context.Context, indexes ...string) ([]int, error) {
+	pipe := s.redis.Pipeline()
+	replies := make([]*redis.IntCmd, len(indexes))
+	for i, index := range indexes {
+		replies[i] = pipe.ZCard(ctx, s.keys.index(index))
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, fmt.Errorf("count indexes: %w", err)
+	}
+	counts := make([]int, len(indexes))
+	for i, reply := range replies {
+		counts[i] = int(reply.Val())
+	}
+	return counts, nil
+}

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// probeEvery is how often a subscription compares what it has heard with the
+// channel's head. A loss shows within two probes.
+const probeEvery = time.Second
+
+// Subscription hears every message of a channel in commit order, or fails.
+//
+// Pub/sub loses messages without a word: on a link that is dead but open, or on
+// a master that is one no longer. So messages are numbered, and the last number
+// is read now and then over another connection.
+type Subscription struct {
+	pubsub *redis.PubSub
+	ctx    context.Context
+	fail   context.CancelCauseFunc
+	ended  sync.WaitGroup
+	first  int64        // the head when the subscription began
+	heard  atomic.Int64 // the last message number
+}
+
+// Subscribe returns once Redis has confirmed: whatever is committed from then
+// on is heard. The subscription ends with ctx, and must be closed.
+func (s *Store) Subscribe(ctx context.Context, channel string) (*Subscription, error) {
+	sub := &Subscription{pubsub: s.redis.Subscribe(ctx, s.keys.channel(channel))}
+	sub.ctx, sub.fail = context.WithCancelCause(ctx)
+	sub.ended.Go(func() {
+		<-sub.ctx.Done()
+		_ = sub.pubsub.Close() // only a close interrupts a read
+	})
+	_, err := sub.pubsub.ReceiveTimeout(sub.ctx, ioTimeout)
+	if err == nil {
+		sub.first, err = s.head(sub.ctx, channel)
+	}
+	if err != nil {
+		sub.Close()
+		return nil, fmt.Errorf("subscribe to %s: %w", channel, err)
+	}
+	sub.heard.Store(sub.first)
+	sub.ended.Go(func() { sub.fail(sub.probe(s, channel)) })
+	return sub, nil
+}
+
+// Next waits for a message. After an error some may have been missed: subscribe
+// afresh, then read the state again.
+func (sub *Subscription) Next() ([]byte, error) {
+	for {
+		received, err := sub.pubsub.Receive(sub.ctx)
+		if err != nil {
+			sub.fail(err)
+			return nil, context.Cause(sub.ctx)
+		}
+		message, ok := received.(*redis.Message)
+		if !ok {
+			return nil, fmt.Errorf("the subscription changed: %v", received)
+		}
+		digits, payload, _ := strings.Cut(message.Payload, " ")
+		number, _ := strconv.ParseInt(digits, 10, 64)
+		switch heard := sub.heard.Load(); {
+		case number == heard+1:
+			sub.heard.Store(number)
+			return []byte(payload), nil
+		case number > heard || heard != sub.first:
+			return nil, fmt.Errorf("message %d came after message %d", number, heard)
+		}
+		// The message was committed before Subscribe returned.
+	}
+}
+
+// Close ends the subscription and waits for its goroutines.
+func (sub *Subscription) Close() {
+	sub.fail(nil)
+	sub.ended.Wait()
+}
+
+// probe returns why the subscription can no longer be trusted.
+func (sub *Subscription) probe(s *Store, channel string) error {
+	ticker := time.NewTicker(probeEvery)
+	defer ticker.Stop()
+	var lastHeard, lastHead int64
+	for {
+		select {
+		case <-sub.ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		heard := sub.heard.Load()
+		if heard < lastHead && heard == lastHeard {
+			return fmt.Errorf("the channel fell silent at message %d of %d", heard, lastHead)
+		}
+		head, err := s.head(sub.ctx, channel)
+		if err != nil {
+			return err
+		}
+		if head < heard {
+			return fmt.Errorf("the channel went back from message %d to %d", heard, head)
+		}
+		lastHeard, lastHead = heard, head
+	}
+}
+
+func (s *Store) head(ctx context.Context, channel string) (int64, error) {
+	head, err := s.redis.HGet(ctx, s.keys.heads(), s.keys.channel(channel)).Int64()
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return 0, fmt.Errorf("read the head of %s: %w", channel, err)
+	}
+	return head, nil
+}
