@@ -1,0 +1,108 @@
+package matchmaker
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+const (
+	maxTeams    = 100
+	maxTeamSize = 100
+	maxPlayers  = 200
+)
+
+// Mode is the shape of a match and how far apart its ratings may be.
+type Mode struct {
+	// Teams and TeamSize are each from 1 to 100, and make at most 200 players.
+	Teams    int `yaml:"teams"`
+	TeamSize int `yaml:"teamSize"`
+	// Window is the difference in rating that a new ticket accepts, up or down.
+	Window float64 `yaml:"window"`
+	// WidenPerSecond is what a window gains with each second of waiting.
+	WidenPerSecond float64 `yaml:"widenPerSecond"`
+	// MaxWindow is where a window stops widening. It is at least Window.
+	MaxWindow float64 `yaml:"maxWindow"`
+}
+
+// FieldError says which field of a [Mode] is wrong.
+type FieldError struct {
+	Path    string // the YAML key, such as "teamSize"
+	Problem string // such as "must be from 1 to 100, not 0"
+}
+
+func (e *FieldError) Error() string { return e.Path + " " + e.Problem }
+
+// Validate returns a [*FieldError] for the first field that is wrong.
+func (m Mode) Validate() error {
+	wrong := func(path, format string, args ...any) error {
+		return &FieldError{Path: path, Problem: fmt.Sprintf(format, args...)}
+	}
+	const distance = "must be a finite number, 0 or more, not %v"
+	switch {
+	case m.Teams < 1 || m.Teams > maxTeams:
+		return wrong("teams", "must be from 1 to %d, not %d", maxTeams, m.Teams)
+	case m.TeamSize < 1 || m.TeamSize > maxTeamSize:
+		return wrong("teamSize", "must be from 1 to %d, not %d", maxTeamSize, m.TeamSize)
+	case m.Teams*m.TeamSize > maxPlayers:
+		return wrong("teamSize", "must be at most %d with %d teams, not %d: a match holds up to %d players",
+			maxPlayers/m.Teams, m.Teams, m.TeamSize, maxPlayers)
+	case !finite(m.Window) || m.Window < 0:
+		return wrong("window", distance, m.Window)
+	case !finite(m.WidenPerSecond) || m.WidenPerSecond < 0:
+		return wrong("widenPerSecond", distance, m.WidenPerSecond)
+	case !finite(m.MaxWindow):
+		return wrong("maxWindow", distance, m.MaxWindow)
+	case m.MaxWindow < m.Window:
+		return wrong("maxWindow", "must be at least window (%v), not %v", m.Window, m.MaxWindow)
+	}
+	return nil
+}
+
+// WindowAfter returns the window of a ticket that has waited so long. A
+// negative wait counts as none.
+func (m Mode) WindowAfter(wait time.Duration) float64 {
+	// The conversion forbids a fused multiply-add, which would round
+	// differently from one processor to the next.
+	return min(m.Window+float64(m.WidenPerSecond*max(wait, 0).Seconds()), m.MaxWindow)
+}
+
+// widest returns the largest window that a ticket ever has.
+func (m Mode) widest() float64 {
+	if m.WidenPerSecond == 0 {
+		return m.Window
+	}
+	return m.MaxWindow
+}
+
+// reaches returns when the window of a ticket waiting since then first covers
+// the distance. It may err early, which costs a look, but never late, which
+// would lose a match.
+func (m Mode) reaches(since instant, distance float64) instant {
+	switch {
+	case distance <= m.Window:
+		return always
+	case distance > m.widest():
+		return never
+	}
+	const shade = 1 - 1e-15 // outweighs the rounding here and in WindowAfter
+	wait := (float64(distance*shade) - m.Window) / m.WidenPerSecond * shade * float64(time.Second)
+	return since + instant(min(max(wait, 0), float64(horizon)))
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// An instant is a time in nanoseconds since 1970, which is smaller and quicker
+// to compare than a time.Time.
+type instant int64
+
+const (
+	always instant = math.MinInt64
+	never  instant = math.MaxInt64
+	// horizon, 146 years, keeps the sum or difference of two instants in range.
+	horizon instant = 1<<62 - 1
+)
+
+func instantOf(t time.Time) instant {
+	return min(max(instant(t.Sub(time.Unix(0, 0))), -horizon), horizon)
+}

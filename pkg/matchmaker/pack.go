@@ -1,0 +1,150 @@
+package matchmaker
+
+import "encoding/binary"
+
+// A census counts parties, indexed by their size. A match has at most 200.
+type census []uint8
+
+// A packing says whether parties can fill the teams exactly.
+type packing struct {
+	// sizes lists the parties used, team after team. It is nil when no way was
+	// found, and is shared: nobody changes it.
+	sizes []uint8
+	// gaveUp says that the effort ran out, so there may be a way after all.
+	gaveUp bool
+}
+
+// maxPackings bounds the answers that a packer remembers.
+const maxPackings = 4096
+
+// A packer fits party sizes into teams. That is bin packing, but it concerns
+// only how many parties there are of each size, and a queue asks the same few
+// questions again and again.
+type packer struct {
+	teams, teamSize int
+	steps           int // the work done so far
+	answers         map[string]packing
+	key             []byte
+}
+
+func newPacker(teams, teamSize int) *packer {
+	return &packer{teams: teams, teamSize: teamSize, answers: map[string]packing{}}
+}
+
+func (p *packer) census() census { return make(census, p.teamSize+1) }
+
+// most returns how many parties of one size a match can hold.
+func (p *packer) most(size int) int { return p.teams * (p.teamSize / size) }
+
+// pack fills every team with at least the parties in must and at most those in
+// have, in about effort steps or fewer.
+func (p *packer) pack(must, have census, effort int) packing {
+	p.steps += 2
+	spare, available := p.teams*p.teamSize, 0
+	for size := range must {
+		if must[size] > have[size] {
+			return packing{}
+		}
+		spare -= size * int(must[size])
+		available += size * int(have[size])
+	}
+	if spare < 0 || available < p.teams*p.teamSize {
+		return packing{}
+	}
+	p.key = binary.AppendVarint(append(append(p.key[:0], must...), have...), int64(effort))
+	if answer, ok := p.answers[string(p.key)]; ok {
+		return answer
+	}
+
+	f := filling{
+		teamSize: p.teamSize, must: must, have: have, used: p.census(),
+		spare: spare, effort: effort, deadEnds: map[string]bool{},
+	}
+	var answer packing
+	if f.fillTeams(p.teams) {
+		answer.sizes = f.sizes
+	} else {
+		answer.gaveUp = f.effort <= 0
+	}
+	p.steps += effort - f.effort
+	if len(p.answers) == maxPackings {
+		clear(p.answers)
+	}
+	p.answers[string(p.key)] = answer
+	return answer
+}
+
+// A filling is one depth-first search for a packing, large parties first.
+type filling struct {
+	teamSize         int
+	must, have, used census
+	sizes            []uint8
+	spare            int // the seats that must leaves for other parties
+	effort           int
+	deadEnds         map[string]bool // values of used from which the other teams cannot be filled
+}
+
+func (f *filling) fillTeams(teams int) bool {
+	if teams == 0 {
+		return true
+	}
+	f.effort -= 2
+	if f.deadEnds[string(f.used)] {
+		return false
+	}
+	// Teams are interchangeable, so the largest party that must still be seated
+	// may as well open this one.
+	opener := f.teamSize
+	for opener > 0 && f.used[opener] >= f.must[opener] {
+		opener--
+	}
+	if opener > 0 && f.seat(opener, teams, f.teamSize, f.teamSize) ||
+		opener == 0 && f.fillSeats(teams, f.teamSize, f.teamSize) {
+		return true
+	}
+	f.effort -= 4
+	f.deadEnds[string(f.used)] = true
+	return false
+}
+
+// fillSeats fills the open team's seats with parties of up to the largest size,
+// and then the other teams.
+func (f *filling) fillSeats(teams, seats, largest int) bool {
+	if seats == 0 {
+		return f.fillTeams(teams - 1)
+	}
+	f.effort -= 1 + min(seats, largest)/8
+	small := 0 // players left in parties of up to size
+	for size := 1; size <= min(seats, largest); size++ {
+		small += size * int(f.have[size]-f.used[size])
+	}
+	for size := min(seats, largest); small >= seats && f.effort > 0; size-- {
+		left := int(f.have[size] - f.used[size])
+		if left > 0 && f.seat(size, teams, seats, size) {
+			return true
+		}
+		small -= size * left
+	}
+	return false
+}
+
+// seat puts a party in the open team and carries on, or undoes that.
+func (f *filling) seat(size, teams, seats, largest int) bool {
+	extra := 0
+	if f.used[size] >= f.must[size] {
+		extra = size
+	}
+	if extra > f.spare {
+		return false
+	}
+	f.spare -= extra
+	f.used[size]++
+	f.sizes = append(f.sizes, uint8(size))
+	if f.fillSeats(teams, seats-size, largest) {
+		return true
+	}
+	f.sizes = f.sizes[:len(f.sizes)-1]
+	f.used[size]--
+	f.spare += extra
+	return false
+}

@@ -1,0 +1,144 @@
+package matchmaker
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+// claimEffort bounds the proof that a match may be made out of turn.
+const claimEffort = 20_000
+
+// Search returns the matches that can be made at now, and takes their tickets
+// out of the queue. The oldest ticket that can anchor a match gets the tickets
+// closest to it in rating, then the next oldest, and so on.
+//
+// The budget is in steps of some tens of nanoseconds; 0 or less is no limit. A
+// search finishes the anchor it is at, so it can overrun, and any budget makes
+// progress. When more is true, work is left and the next call carries on. A
+// budget changes when a match is returned, but not who is in it.
+func (q *Queue) Search(now time.Time, budget int) (matches []Match, more bool) {
+	if budget <= 0 {
+		budget = math.MaxInt
+	}
+	q.resetSpent()
+	s := search{Queue: q, now: instantOf(now)}
+	s.spend(budget/2, s.oldest)
+	// There is a backlog if these find anything to do. Arrivals do not wait
+	// behind it, nor does anybody wait for ever behind old tickets that are
+	// woken again and again.
+	s.spend(budget/4, s.newest)
+	s.spend(budget/16, s.nextInRota)
+	if left := budget - q.spent(); left > 0 {
+		s.spend(left, s.oldest)
+	}
+	more = s.pending()
+	if !more {
+		q.fresh = slices.Delete(q.fresh, 0, len(q.fresh))
+	}
+	q.resetSpent()
+	return s.matches, more
+}
+
+// A search is one call of Search.
+type search struct {
+	*Queue
+	now     instant
+	matches []Match
+}
+
+// spend repeats a piece of work, at least once, until it has used its steps or
+// reports that it has no more to do.
+func (s *search) spend(steps int, work func() bool) {
+	for start := s.spent(); s.pending(); {
+		if !work() || s.spent()-start >= steps {
+			return
+		}
+	}
+}
+
+func (s *search) pending() bool { return s.due.Len() > 0 || s.overslept() }
+
+func (s *search) overslept() bool { return s.asleep.Len() > 0 && s.asleep.entries[0].wake <= s.now }
+
+// oldest looks at the oldest due ticket, once all that are due are known.
+func (s *search) oldest() bool {
+	if s.overslept() {
+		s.setWake(s.asleep.entries[0], always)
+	} else if p, ok := s.propose(s.due.entries[0], s.now); ok {
+		s.commit(p)
+	}
+	return true
+}
+
+func (s *search) newest() bool {
+	if len(s.fresh) == 0 {
+		return false
+	}
+	s.outOfTurn(pop(&s.fresh))
+	return true
+}
+
+// nextInRota goes round all tickets. It walks downwards because a removal fills
+// its gap from the top, and so cannot carry a ticket past the walk.
+func (s *search) nextInRota() bool {
+	if s.rotaAt == 0 || s.rotaAt > len(s.rota) {
+		s.rotaAt = len(s.rota)
+	}
+	s.rotaAt--
+	s.outOfTurn(s.rota[s.rotaAt])
+	return true
+}
+
+// outOfTurn makes the anchor's match now if that takes nothing from an older
+// ticket. Otherwise the anchor stays due.
+func (s *search) outOfTurn(anchor *entry) {
+	s.steps++
+	if anchor.rotaIndex < 0 || anchor.wake > s.now {
+		return
+	}
+	if p, ok := s.propose(anchor, s.now); ok && s.unclaimed(p) {
+		s.commit(p)
+	}
+}
+
+// unclaimed reports whether it is certain that no older ticket that accepts a
+// member of the proposal has a match of its own.
+func (s *search) unclaimed(p proposal) bool {
+	anchor, limit := p.members[0], s.spent()+claimEffort
+	for _, member := range p.members {
+		window := s.window(member, s.now)
+		for size := range s.lanes {
+			if s.lanes[size].len == 0 || !s.mixes(size, member.size()) && size != member.size() {
+				continue
+			}
+			s.steps += seekSteps
+			for e := range s.lanes[size].nearest(member) {
+				if s.steps++; s.spent() > limit {
+					return false
+				}
+				if e.distance(member) > window {
+					break
+				}
+				if e.wake > s.now || !e.olderThan(anchor) || !s.accepts(e, member, s.now) {
+					continue
+				}
+				if _, ok := s.propose(e, s.now); ok {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (s *search) commit(p proposal) {
+	tickets := make([]Ticket, len(p.members))
+	for i, e := range p.members {
+		tickets[i] = e.ticket
+		s.remove(e)
+	}
+	teams, steps := split(tickets, p.sizes, s.mode.Teams, s.mode.TeamSize)
+	s.steps += steps + removeSteps*len(tickets)
+	s.matches = append(s.matches, Match{Teams: teams})
+}
