@@ -1,0 +1,38 @@
+package client
+
+import "time"
+
+// Now returns the time on the lobby's clock, late by the time that a message
+// takes to arrive. Before the first welcome it returns the local time.
+func (c *Client) Now() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.clock.now()
+}
+
+// Until returns how long it is until a time that the lobby has sent, such as
+// [protocol.Match.Deadline], however wrong the local clock is.
+func (c *Client) Until(unixMilli int64) time.Duration {
+	return time.UnixMilli(unixMilli).Sub(c.Now())
+}
+
+// clock carries a reading of the lobby's clock forward on the local monotonic
+// one, which nobody can set.
+type clock struct {
+	reading, heard time.Time
+}
+
+func (k *clock) now() time.Time {
+	if k.heard.IsZero() {
+		return time.Now()
+	}
+	return k.reading.Add(time.Since(k.heard))
+}
+
+// observe keeps the most advanced reading: all arrive late, and that one was
+// delayed least.
+func (k *clock) observe(unixMilli int64) {
+	if reading := time.UnixMilli(unixMilli); k.heard.IsZero() || reading.After(k.now()) {
+		*k = clock{reading: reading, heard: time.Now()}
+	}
+}

@@ -1,0 +1,192 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// errLeft ends a client whose player is gone after Bye. The lobby's close says
+// so as well as its answer does, and so does a resume that has expired.
+var errLeft = errors.New("the player has left")
+
+// stayConnected makes one connection after another, until ctx ends or the
+// lobby turns the player away for good.
+func (c *Client) stayConnected(ctx context.Context) error {
+	for failures := 0; ; failures++ {
+		resume := c.Resume()
+		lasted, err := c.connect(ctx, resume)
+
+		c.mu.Lock()
+		expired := resume != "" && errors.Is(err, protocol.ResumeExpired)
+		if expired {
+			c.resume = ""
+		}
+		left := c.leaving && (c.resume == "" || closedWith(err, protocol.CloseNormal))
+		final := !expired && isFinal(err, c.state.Status != Connecting)
+		c.mu.Unlock()
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case left:
+			return errLeft
+		case final:
+			return err
+		case expired:
+			continue
+		}
+
+		c.disconnected(err)
+		// A connection that is dropped soon after its welcome counts as a failure.
+		if lasted > c.opts.MaxBackoff {
+			failures = 0
+		}
+		select {
+		case <-time.After(c.backoff(failures, err)):
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// isFinal reports whether connecting again is pointless after err.
+func isFinal(err error, wasConnected bool) bool {
+	if refusal, ok := errors.AsType[*protocol.Error](err); ok {
+		return !refusal.Code.Temporary()
+	}
+	if closed, ok := errors.AsType[*CloseError](err); ok {
+		return !protocol.Reconnects(closed.Code)
+	}
+	// A 404 means a wrong URL at first, but later only a proxy between two gateways.
+	status, ok := errors.AsType[handshakeError](err)
+	return ok && !status.temporary() && !wasConnected
+}
+
+func closedWith(err error, code int) bool {
+	closed, ok := errors.AsType[*CloseError](err)
+	return ok && closed.Code == code
+}
+
+// backoff returns the pause before a retry. It is random, so that the players
+// of a dead gateway do not all return in the same instant.
+func (c *Client) backoff(failures int, err error) time.Duration {
+	limit := c.opts.MinBackoff
+	for ; failures > 0 && limit < c.opts.MaxBackoff; failures-- {
+		limit *= 2
+	}
+	pause := rand.N(min(limit, c.opts.MaxBackoff))
+	if refusal, ok := errors.AsType[*protocol.Error](err); ok {
+		pause += time.Duration(refusal.RetryAfterMs) * time.Millisecond
+	}
+	return pause
+}
+
+// connect serves one connection. It returns how long that lasted after its
+// welcome, and why it ended.
+func (c *Client) connect(ctx context.Context, resume string) (time.Duration, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	hello, err := c.hello(ctx, resume)
+	if err != nil {
+		return 0, err
+	}
+	l, err := dial(ctx, &c.opts)
+	if err != nil {
+		return 0, err
+	}
+	defer l.close()
+
+	l.write(hello)
+	first, err := l.read(c.opts.Timeout)
+	if refusal, ok := first.(*protocol.Error); ok {
+		err = refusal
+	}
+	if err != nil {
+		return 0, err
+	}
+	welcome, ok := first.(*protocol.Welcome)
+	if !ok {
+		return 0, fmt.Errorf("the lobby answered hello with %T", first)
+	}
+	c.connected(ctx, l, welcome, resume != "")
+	l.pingEvery(c.opts.PingEvery)
+
+	since := time.Now()
+	for err == nil {
+		var message protocol.Message
+		if message, err = l.read(c.opts.PingEvery + c.opts.Timeout); err == nil {
+			err = c.apply(message)
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.link = nil
+	return time.Since(since), err
+}
+
+// hello returns the first frame. A resume goes alone, so it works even while
+// the studio's sign-in service does not.
+func (c *Client) hello(ctx context.Context, resume string) ([]byte, error) {
+	hello := &protocol.Hello{Protocol: protocol.Version, Resume: resume, Version: c.opts.Version}
+	if resume != "" {
+		return protocol.EncodeRequest("", hello)
+	}
+	if c.opts.Name != "" {
+		hello.Data = &protocol.PlayerData{Name: c.opts.Name}
+	}
+	if c.opts.Token != nil {
+		ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
+		defer cancel()
+		var err error
+		if hello.Token, err = c.opts.Token(ctx); err != nil {
+			return nil, fmt.Errorf("get a token: %w", err)
+		}
+	}
+	return protocol.EncodeRequest("", hello)
+}
+
+// connected takes in a welcome. ctx ends with the link.
+func (c *Client) connected(ctx context.Context, l *link, welcome *protocol.Welcome, resumed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state.Status == Closed {
+		return
+	}
+	lost := !resumed && (c.state.Status != Connecting || c.opts.Resume != "")
+	if lost {
+		c.losses++
+	}
+	c.link, c.resume, c.failure, c.clock = l, welcome.Resume, nil, clock{}
+	c.clock.observe(welcome.Now)
+	c.publish(State{
+		Status:   Connected,
+		PlayerID: welcome.PlayerID,
+		Modes:    welcome.Modes,
+		Rooms:    c.state.Rooms,
+		State:    welcome.State,
+	})
+	if lost {
+		c.report(ErrStateLost)
+	}
+	if c.watch != nil {
+		c.workers.Go(func() { c.watchAgain(ctx) })
+	}
+}
+
+func (c *Client) disconnected(cause error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state.Status == Closed {
+		return
+	}
+	c.failure = cause
+	c.report(cause)
+	if next := c.state; next.Status == Connected {
+		next.Status = Reconnecting
+		c.publish(next)
+	}
+}

@@ -1,0 +1,123 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptrace"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxMessageBytes is well above the largest state that a lobby sends.
+const maxMessageBytes = 4 << 20
+
+var pingFrame = []byte(`{"type":"ping"}`)
+
+// link is one socket. One goroutine reads it; any may write.
+type link struct {
+	socket  *websocket.Conn
+	timeout time.Duration
+	broken  <-chan struct{} // closed once the reader has given up
+
+	writing sync.Mutex
+	pinger  *time.Timer // guarded by writing
+}
+
+// handshakeError is an HTTP answer other than the upgrade.
+type handshakeError int
+
+func (e handshakeError) Error() string {
+	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
+}
+
+// temporary reports whether the same handshake may succeed later.
+func (e handshakeError) temporary() bool {
+	return e >= 500 || e == http.StatusRequestTimeout || e == http.StatusTooManyRequests
+}
+
+// dial opens a link that lasts until ctx ends.
+func dial(ctx context.Context, opts *Options) (*link, error) {
+	// The dialer does not watch for cancellation once it has a connection.
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		context.AfterFunc(ctx, func() { _ = got.Conn.Close() })
+	}})
+	traced, cancel := context.WithTimeout(traced, opts.Timeout)
+	defer cancel()
+	socket, response, err := opts.Dialer.DialContext(traced, opts.URL, opts.Header)
+	if response != nil {
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusSwitchingProtocols {
+			err = handshakeError(response.StatusCode)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("connect: %w", err)
+	}
+	socket.SetReadLimit(maxMessageBytes)
+	return &link{socket: socket, timeout: opts.Timeout, broken: ctx.Done()}, nil
+}
+
+// read returns the next message of a known type, unless the link stays silent
+// for longer than patience.
+func (l *link) read(patience time.Duration) (protocol.Message, error) {
+	for {
+		_ = l.socket.SetReadDeadline(time.Now().Add(patience)) // a failure shows in the read
+		_, frame, err := l.socket.ReadMessage()
+		if closed, ok := errors.AsType[*websocket.CloseError](err); ok && closed.Code != websocket.CloseAbnormalClosure {
+			return nil, &CloseError{Code: closed.Code, Reason: closed.Text}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the connection was lost: %w", err)
+		}
+		if message, err := protocol.DecodeMessage(frame); message != nil || err != nil {
+			return message, err
+		}
+	}
+}
+
+// write leaves failures to the reader, which may yet find a close code that
+// says not to reconnect.
+func (l *link) write(frame []byte) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	_ = l.socket.SetWriteDeadline(time.Now().Add(l.timeout))
+	if err := l.socket.WriteMessage(websocket.TextMessage, frame); err != nil {
+		time.AfterFunc(time.Second, func() { _ = l.socket.Close() })
+	}
+}
+
+// pingEvery gives the reader something to hear until the link is closed.
+func (l *link) pingEvery(pause time.Duration) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	l.pinger = time.AfterFunc(pause, func() {
+		if l.alive() {
+			l.write(pingFrame)
+			l.pingEvery(pause)
+		}
+	})
+}
+
+func (l *link) alive() bool {
+	select {
+	case <-l.broken:
+		return false
+	default:
+		return true
+	}
+}
+
+func (l *link) close() {
+	_ = l.socket.Close() // first, to free a writer that is stuck
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	if l.pinger != nil {
+		l.pinger.Stop()
+	}
+}

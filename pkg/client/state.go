@@ -1,0 +1,140 @@
+package client
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// State is everything that the client knows at one moment. The client never
+// changes a State, or what it points to, after handing it out. Successive
+// states share their unchanged parts, so callers must not change them either.
+type State struct {
+	Status   Status
+	PlayerID string
+	Modes    []protocol.Mode
+	Rooms    []protocol.ListedRoom // while watching; see [Client.WatchRooms]
+	protocol.State
+}
+
+// Status is how a client's connection stands.
+type Status string
+
+// The statuses of a client.
+const (
+	Connecting   Status = "connecting" // for the first time
+	Connected    Status = "connected"
+	Reconnecting Status = "reconnecting" // the rest of the state is as last heard
+	Closed       Status = "closed"
+)
+
+// State returns the latest state. Once a request has returned nil, the state
+// includes its effect.
+func (c *Client) State() State {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state
+}
+
+// Wait returns the latest state as soon as it satisfies ok. It fails if ctx
+// ends or the client closes first. It may miss a state that is replaced at
+// once; [Handlers] do not.
+func (c *Client) Wait(ctx context.Context, ok func(State) bool) (State, error) {
+	for {
+		c.mu.Lock()
+		if c.changed == nil {
+			c.changed = make(chan struct{})
+		}
+		state, changed := c.state, c.changed
+		c.mu.Unlock()
+		if ok(state) {
+			return state, nil
+		}
+		select {
+		case <-changed:
+		case <-c.done:
+			if state.Status == Closed {
+				return state, c.interrupted(ctx)
+			}
+		case <-ctx.Done():
+			return state, c.interrupted(ctx)
+		}
+	}
+}
+
+// interrupted explains a wait that ended with ctx or with the client.
+func (c *Client) interrupted(ctx context.Context) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case ctx.Err() == nil:
+		return c.failure
+	case c.failure != nil:
+		return fmt.Errorf("%w (not connected: %w)", ctx.Err(), c.failure)
+	}
+	return ctx.Err()
+}
+
+// apply takes in a message that follows the welcome.
+func (c *Client) apply(message protocol.Message) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state.Status == Closed {
+		return ErrClosed
+	}
+	next := c.state
+	switch m := message.(type) {
+	case *protocol.Parts:
+		var err error
+		if next.State, err = next.With(*m); err != nil {
+			return err
+		}
+		c.publish(next)
+	case *protocol.Accepted:
+		next.State = next.WithAccepted(*m)
+		c.publish(next)
+	case *protocol.Rooms:
+		next.Rooms = m.Rooms
+		c.publish(next)
+	case *protocol.Chat:
+		emit(c, chatEvent, c.opts.On.Chat, *m)
+	case *protocol.Pong:
+		c.clock.observe(m.Now)
+	case *protocol.OK:
+		c.answer(m.ID, nil)
+	case *protocol.Error:
+		if m.ID == "" {
+			c.report(m)
+		} else {
+			c.answer(m.ID, m)
+		}
+	}
+	return nil
+}
+
+// publish makes next the state and announces what is new in it. The caller
+// holds c.mu.
+func (c *Client) publish(next State) {
+	c.state = next
+	if c.changed != nil {
+		close(c.changed)
+		c.changed = nil
+	}
+	on := &c.opts.On
+	emit(c, changeEvent, on.Change, next)
+	// A notice comes first: it tells how the last match ended, and one resume
+	// can bring both it and the next match.
+	if n := next.Notice; n != nil && n.ID != c.seen.notice {
+		c.seen.notice = n.ID
+		emit(c, otherEvent, on.Notice, *n)
+	}
+	if m := next.Match; m != nil && m.ID != c.seen.match {
+		c.seen.match = m.ID
+		emit(c, otherEvent, on.Found, *m)
+	}
+	if g := next.Game; g != nil && g.ID != c.seen.game {
+		c.seen.game = g.ID
+		emit(c, otherEvent, on.Start, *g)
+	}
+}
