@@ -1,0 +1,104 @@
+package game_test
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+func twoModes() game.Config {
+	c := game.DefaultConfig()
+	c.Modes = []game.Mode{game.NewMode("duel", 2, 1), game.NewMode("2v2", 2, 2)}
+	return c
+}
+
+func TestValidateNamesTheSetting(t *testing.T) {
+	for _, tc := range []struct {
+		path  string
+		spoil func(*game.Config)
+	}{
+		{"readyCheck", func(c *game.Config) { c.ReadyCheck = -1 }},
+		{"startTimeout", func(c *game.Config) { c.StartTimeout = 0 }},
+		{"gameTimeout", func(c *game.Config) { c.GameTimeout = math.MaxInt64 }},
+		{"keepResults", func(c *game.Config) { c.KeepResults = 0 }},
+		{"declineLock", func(c *game.Config) { c.DeclineLock = -1 }},
+		{"reconnectWindow", func(c *game.Config) { c.ReconnectWindow = -1 }},
+		{"helloTimeout", func(c *game.Config) { c.HelloTimeout = 0 }},
+		{"matchEvery", func(c *game.Config) { c.MatchEvery = 2 * time.Hour }},
+		{"maxRoomPlayers", func(c *game.Config) { c.MaxRoomPlayers = 201 }},
+		{"listLimit", func(c *game.Config) { c.ListLimit = 0 }},
+		{"chatMax", func(c *game.Config) { c.ChatMax = 0 }},
+		{"nameMax", func(c *game.Config) { c.NameMax = 0 }},
+		{"ratePerSecond", func(c *game.Config) { c.RatePerSecond = 0 }},
+		{"modes[0].id", func(c *game.Config) { c.Modes[0].ID = "" }},
+		{"modes[1].id", func(c *game.Config) { c.Modes[1].ID = "duel" }},
+		{"modes[1].teams", func(c *game.Config) { c.Modes[1].Teams = 0 }},
+		{"modes[1].teamSize", func(c *game.Config) { c.Modes[1].TeamSize = 101 }},
+		{"modes[0].queueTimeout", func(c *game.Config) { c.Modes[0].QueueTimeout = -1 }},
+		{"modes[0].readyCheck", func(c *game.Config) { c.Modes[0].ReadyCheck = new(-time.Second) }},
+		{"modes[0].gameTimeout", func(c *game.Config) { c.Modes[0].GameTimeout = new(time.Duration(0)) }},
+		{"modes[0].rating.algorithm", func(c *game.Config) { c.Modes[0].Rating.Algorithm = "dice" }},
+		{"modes[0].rating.initial", func(c *game.Config) { c.Modes[0].Rating.Initial = math.NaN() }},
+	} {
+		c := twoModes()
+		tc.spoil(&c)
+		err := c.Validate()
+		if field, ok := errors.AsType[*game.FieldError](err); !ok || field.Path != tc.path || !strings.HasPrefix(field.Problem, "must ") {
+			t.Errorf("%s: got %v", tc.path, err)
+		}
+	}
+}
+
+func TestValidateAcceptsDefaultsAndMeaningfulZeros(t *testing.T) {
+	zeros := twoModes()
+	zeros.ReadyCheck, zeros.DeclineLock, zeros.ReconnectWindow = 0, 0, 0
+	zeros.Modes[0].QueueTimeout, zeros.Modes[0].ReadyCheck = 0, new(time.Duration(0))
+	for name, c := range map[string]game.Config{"default": game.DefaultConfig(), "modes": twoModes(), "zeros": zeros} {
+		if err := c.Validate(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestModeFindsByID(t *testing.T) {
+	c := twoModes()
+	if c.Mode("2v2") != &c.Modes[1] || c.Mode("2V2") != nil {
+		t.Errorf("got %v and %v", c.Mode("2v2"), c.Mode("2V2"))
+	}
+}
+
+func TestValidateName(t *testing.T) {
+	for name, valid := range map[string]bool{
+		"2v2": true, "eu-west_1.a": true, strings.Repeat("x", 64): true,
+		"": false, "-a": false, "a b": false, "a:b": false, "a{b}": false, "a\n": false, "é": false, strings.Repeat("x", 65): false,
+	} {
+		if err := game.ValidateName("realm", name); (err == nil) != valid {
+			t.Errorf("%q: got %v", name, err)
+		}
+	}
+}
+
+func TestRatingValidate(t *testing.T) {
+	for _, r := range []game.Rating{{}, {Rating: -1e300, Deviation: 1e-9, Volatility: 0.06, Games: 3}} {
+		if err := r.Validate(); err != nil {
+			t.Errorf("%+v: %v", r, err)
+		}
+	}
+	for field, ratings := range map[string][]game.Rating{
+		"rating":     {{Rating: math.NaN()}, {Rating: math.Inf(-1)}},
+		"deviation":  {{Deviation: -1}, {Deviation: math.NaN()}},
+		"volatility": {{Volatility: -1}, {Volatility: math.Inf(1)}},
+		"games":      {{Games: -1}},
+	} {
+		for _, r := range ratings {
+			if err := r.Validate(); !errors.Is(err, protocol.BadRequest) || !strings.Contains(err.Error(), field) {
+				t.Errorf("%+v: got %v", r, err)
+			}
+		}
+	}
+}
