@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// exactPlayers is the largest match whose every split is considered.
-	exactPlayers = 12
+	// exactTickets is the most tickets whose every split is considered.
+	exactTickets = 12
 	// swapEffort bounds the improvement of a larger match.
 	swapEffort = 50_000
 	// balancePackEffort is well above packEffort: Balance has no other
@@ -19,7 +19,7 @@ const (
 
 // Balance splits tickets into full teams with parties whole, keeping the gap
 // between the highest and lowest mean rating of a team small. The gap is the
-// least possible for up to 12 players; above that, a bounded series of swaps
+// least possible for up to 12 tickets; above that, a bounded series of swaps
 // narrows it. Teams and their tickets come in the order of the input.
 //
 // It is an error if the shape or a ticket is invalid, an ID repeats, or the
@@ -84,7 +84,7 @@ func split(tickets []Ticket, sizes []uint8, teams, teamSize int) ([][]Ticket, in
 	switch {
 	case teams == 1 || teams == len(tickets):
 		s.follow(sizes) // there is only one split
-	case teams*teamSize <= exactPlayers:
+	case len(tickets) <= exactTickets:
 		s.seatExactly()
 	default:
 		if !s.deal() {

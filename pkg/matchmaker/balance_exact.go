@@ -7,7 +7,7 @@ type exactSplit struct {
 	*seating
 	mean  float64 // of the teams' weights
 	gap   float64 // of the best split so far
-	trial [exactPlayers]int
+	trial [exactTickets]int
 	nodes int
 }
 

@@ -15,8 +15,9 @@ const claimEffort = 20_000
 //
 // The budget is in steps of some tens of nanoseconds; 0 or less is no limit. A
 // search finishes the anchor it is at, so it can overrun, and any budget makes
-// progress. When more is true, work is left and the next call carries on. A
-// budget changes when a match is returned, but not who is in it.
+// progress. When more is true, work is left and the next call carries on. Behind
+// such a backlog a new ticket may be matched early, but never with a ticket
+// that an older one would have got.
 func (q *Queue) Search(now time.Time, budget int) (matches []Match, more bool) {
 	if budget <= 0 {
 		budget = math.MaxInt

@@ -1,0 +1,113 @@
+package matchmaker_test
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+	"time"
+
+	mm "github.com/foyer/foyer/pkg/matchmaker"
+)
+
+// BenchmarkPass adds tickets to an empty queue and searches it once. "sorts" is
+// that time over the time to sort the same tickets by rating.
+func BenchmarkPass(b *testing.B) {
+	for _, c := range []struct {
+		name    string
+		mode    mm.Mode
+		tickets func() []mm.Ticket
+	}{
+		{"1v1", mode(2, 1), func() []mm.Ticket { return population(100_000, 1) }},
+		{"5v5/10000", mode(2, 5), func() []mm.Ticket { return population(10_000, 1) }},
+		{"5v5/100000", mode(2, 5), func() []mm.Ticket { return population(100_000, 1) }},
+		{"5v5 parties", mode(2, 5), func() []mm.Ticket { return population(100_000, 1, 1, 1, 1, 2, 2, 3, 4, 5) }},
+		{"16v16 awkward", mode(2, 16), func() []mm.Ticket { return population(100_000, 3, 5, 6, 7, 9, 11) }},
+		{"25x4 parties", mode(25, 4), func() []mm.Ticket { return population(100_000, 1, 2, 3, 4) }},
+		{"unmatchable", mode(2, 3), func() []mm.Ticket { return population(100_000, 2) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			tickets := c.tickets()
+			var sorting, adding time.Duration
+			for b.Loop() {
+				b.StopTimer()
+				sorting += timeSort(tickets)
+				b.StartTimer()
+				start := time.Now()
+				q := newQueue(b, c.mode, tickets...)
+				adding += time.Since(start)
+				q.Search(at(1), 0)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(sorting), "sorts")
+			b.ReportMetric(float64(b.Elapsed()-adding)/float64(sorting), "search-sorts")
+		})
+	}
+}
+
+func timeSort(tickets []mm.Ticket) time.Duration {
+	type rated struct {
+		rating float64
+		ticket *mm.Ticket
+	}
+	keys := make([]rated, len(tickets))
+	for i := range tickets {
+		keys[i] = rated{mean(tickets[i]), &tickets[i]}
+	}
+	start := time.Now()
+	slices.SortFunc(keys, func(a, b rated) int { return cmp.Compare(a.rating, b.rating) })
+	return time.Since(start)
+}
+
+// BenchmarkBehindStall searches with 100,000 unmatchable tickets waiting.
+func BenchmarkBehindStall(b *testing.B) {
+	for _, s := range stalls {
+		b.Run(s.name, func(b *testing.B) {
+			q, now, pair := newQueue(b, mode(2, 3), s.tickets(100_000)...), at(100), freshPair(100)
+			q.Search(now, 0)
+			b.Run("idle", func(b *testing.B) {
+				for b.Loop() {
+					q.Search(now, 10_000)
+				}
+			})
+			b.Run("pair", func(b *testing.B) {
+				for b.Loop() {
+					add(b, q, pair...)
+					if matches, _ := q.Search(now, 10_000); len(matches) != 1 {
+						b.Fatalf("got %d matches", len(matches))
+					}
+				}
+			})
+		})
+	}
+}
+
+// BenchmarkWakeCrowd is the dearest kind of arrival: two solos, either of whom
+// a crowd of 100,000 waiting duos can use.
+func BenchmarkWakeCrowd(b *testing.B) {
+	q, now := newQueue(b, mode(2, 3), population(100_000, 2)...), at(100)
+	q.Search(now, 0)
+	for b.Loop() {
+		add(b, q, ticket("x", 100, 1500), ticket("y", 100, 1500))
+		matches, _ := q.Search(now, 0)
+		if len(matches) != 1 {
+			b.Fatalf("got %d matches", len(matches))
+		}
+	}
+}
+
+// BenchmarkSlice shows what a step of the budget costs, and the longest call.
+func BenchmarkSlice(b *testing.B) {
+	const budget = 100_000
+	tickets, calls, longest := population(100_000, 3, 5, 6, 7, 9, 11), 0, time.Duration(0)
+	for b.Loop() {
+		b.StopTimer()
+		q := newQueue(b, mode(2, 16), tickets...)
+		b.StartTimer()
+		for more := true; more; calls++ {
+			start := time.Now()
+			_, more = q.Search(at(1), budget)
+			longest = max(longest, time.Since(start))
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(calls*budget), "ns/step")
+	b.ReportMetric(longest.Seconds()*1000, "longest-ms")
+}

@@ -1,0 +1,22 @@
+package matchmaker
+
+import "testing"
+
+func TestPackingGivesUpWithinItsEffort(t *testing.T) {
+	// Even parties never fill an odd team, which the search cannot see.
+	p := newPacker(2, 99)
+	have := p.census()
+	for size := 2; size < 99; size += 2 {
+		have[size] = uint8(p.most(size))
+	}
+	if got := p.pack(p.census(), have, packEffort); got.sizes != nil || !got.gaveUp {
+		t.Errorf("got %+v, want it to give up", got)
+	}
+	first := p.steps
+	if first > packEffort+100 {
+		t.Errorf("took %d steps, want about %d", first, packEffort)
+	}
+	if p.pack(p.census(), have, packEffort); p.steps > first+10 {
+		t.Errorf("the same question took %d steps more", p.steps-first)
+	}
+}
