@@ -1,0 +1,119 @@
+// Package config reads the file that configures a deployment. Every error
+// names the file, the line and what was expected there.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Config is the whole file: the lobby's rules, and the settings of the
+// programs around it.
+type Config struct {
+	game.Config `yaml:",inline"`
+	Access      `yaml:",inline"`
+	// Realms are separate pools of players. The first is the default.
+	Realms []string `yaml:"realms"`
+	Auth   Auth     `yaml:"auth"`
+	// AdminKey is the bearer key of the admin API, which is off without one.
+	AdminKey string `yaml:"adminKey"`
+	Start    Start  `yaml:"start"`
+}
+
+// Access says who may open a socket to a gateway.
+type Access struct {
+	// ConnectsPerMinute limits each client address. Zero is no limit.
+	ConnectsPerMinute int `yaml:"connectsPerMinute"`
+	// MaxConnections limits each gateway.
+	MaxConnections int `yaml:"maxConnections"`
+	// AllowedOrigins are the web pages that may connect, besides the
+	// gateway's own.
+	AllowedOrigins []Origin `yaml:"allowedOrigins"`
+	// TrustedProxies are the peers whose X-Forwarded-For is believed.
+	TrustedProxies []Network `yaml:"trustedProxies"`
+}
+
+// Auth says how players sign in.
+type Auth struct {
+	// Guests gives a fresh identity to a hello without a token.
+	Guests bool `yaml:"guests"`
+	// JWTSecret verifies HS256 tokens.
+	JWTSecret string `yaml:"jwtSecret"`
+}
+
+// Start says where matches are handed to the game's backend.
+type Start struct {
+	Webhook string `yaml:"webhook"`
+	// Secret signs the webhook, in the form of Standard Webhooks.
+	Secret string `yaml:"secret"`
+	// AttemptTimeout bounds one request. The config's StartTimeout bounds all
+	// attempts together.
+	AttemptTimeout time.Duration `yaml:"attemptTimeout"`
+}
+
+// Default returns the config of an empty file.
+func Default() Config {
+	return Config{
+		Config: game.DefaultConfig(),
+		Access: Access{ConnectsPerMinute: 600, MaxConnections: 50_000},
+		Realms: []string{"main"},
+		Start:  Start{AttemptTimeout: 5 * time.Second},
+	}
+}
+
+// blanks are what new elements of lists and maps start from, where that is not
+// the zero value. A type can also set its own defaults in UnmarshalYAML.
+var blanks = map[reflect.Type]func() any{
+	reflect.TypeFor[game.Mode](): func() any { return game.NewMode("", 2, 5) },
+}
+
+// Error is a fault in a config file.
+type Error struct {
+	File    string
+	Line    int
+	Problem string
+}
+
+// Error returns "file:line: problem", which editors can follow.
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Problem) }
+
+func errorAt(line int, format string, args ...any) error {
+	return &Error{Line: line, Problem: fmt.Sprintf(format, args...)}
+}
+
+// Load reads and validates a file. An empty path gives the defaults.
+func Load(path string) (Config, error) {
+	if path == "" {
+		return Default(), nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Config{}, fmt.Errorf("read the config: %w", err)
+	}
+	c := Default()
+	if err := read(data, os.LookupEnv, &c); err != nil {
+		if fault, ok := errors.AsType[*Error](err); ok {
+			fault.File = path
+		}
+		return Config{}, err
+	}
+	return c, nil
+}
+
+// read lays the document in data over target, then validates the result.
+func read(data []byte, env func(string) (string, bool), target interface{ Validate() error }) error {
+	root, err := parse(data, env)
+	if err != nil {
+		return err
+	}
+	d := decoder{lines: map[string]int{}}
+	if err := d.decode(root, reflect.ValueOf(target).Elem(), ""); err != nil {
+		return err
+	}
+	return d.locate(target.Validate(), "")
+}

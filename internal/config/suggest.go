@@ -1,0 +1,44 @@
+package config
+
+import "strings"
+
+// unknownKey names the known key that is nearest to this one, or else all.
+func unknownKey(key *node, path string, known []string) error {
+	where := ""
+	if path != "" {
+		where = " in " + path
+	}
+	// "key:value" and "key=value" parse as one key, and the value may be secret.
+	if i := strings.IndexAny(key.written, ":="); i >= 0 {
+		return errorAt(key.line, "the key %q%s must be followed by a colon and a space", key.written[:i], where)
+	}
+	nearest, least := "", max(2, len(key.text)/3)+1
+	for _, candidate := range known {
+		if d := distance(strings.ToLower(key.text), strings.ToLower(candidate)); d < least {
+			nearest, least = candidate, d
+		}
+	}
+	if nearest != "" {
+		return errorAt(key.line, "unknown key %.40q%s; did you mean %q?", key.written, where, nearest)
+	}
+	return errorAt(key.line, "unknown key %.40q%s; expected one of %s", key.written, where, strings.Join(known, ", "))
+}
+
+// distance counts the insertions, deletions and replacements between a and b.
+func distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,73 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Summary describes the config in a few lines, without its secrets.
+func (c *Config) Summary() string {
+	var b strings.Builder
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(&b, "  %-11s%s\n", label, fmt.Sprintf(format, args...))
+	}
+	row("realms", "%s", joined(c.Realms))
+	row("sign-in", "%s", c.Auth.describe())
+	row("admin API", "%s", choose(c.AdminKey != "", "on", "off (no adminKey)"))
+	row("start hook", "%s", cmp.Or(c.Start.Server(), "none"))
+	row("sockets", "at most %d; %s", c.MaxConnections,
+		choose(c.ConnectsPerMinute > 0, fmt.Sprintf("%d connects a minute per address", c.ConnectsPerMinute), "no limit per address"))
+	row("origins", "%s", joined(append([]Origin{"the gateway's own"}, c.AllowedOrigins...)))
+	row("proxies", "%s", cmp.Or(joined(c.TrustedProxies), "none trusted"))
+	row("rooms", "up to %d players; a dropped player has %v to return", c.MaxRoomPlayers, c.ReconnectWindow)
+	for i := range c.Modes {
+		row("mode", "%s", describeMode(&c.Modes[i], c.ReadyCheck))
+	}
+	if len(c.Modes) == 0 {
+		row("modes", "none (rooms only)")
+	}
+	return b.String()
+}
+
+// Server returns the webhook's scheme and host. The rest of a URL may be
+// secret, so only this goes into logs and errors.
+func (s *Start) Server() string {
+	u, err := url.Parse(s.Webhook)
+	if err != nil {
+		return ""
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
+}
+
+func (a *Auth) describe() string {
+	if a.JWTSecret != "" {
+		return choose(a.Guests, "JWT or as a guest", "JWT")
+	}
+	return choose(a.Guests, "as a guest", "none: a gateway will not start without auth.jwtSecret or auth.guests")
+}
+
+func describeMode(m *game.Mode, readyCheck time.Duration) string {
+	return fmt.Sprintf("%s: %d × %d players; window %g to %g, +%g/s; ready check %v; queue timeout %v; %s from %g",
+		m.ID, m.Teams, m.TeamSize, m.Window, m.MaxWindow, m.WidenPerSecond,
+		*cmp.Or(m.ReadyCheck, &readyCheck), m.QueueTimeout, m.Rating.Algorithm, m.Rating.Initial)
+}
+
+func joined[T any](values []T) string {
+	words := make([]string, len(values))
+	for i, v := range values {
+		words[i] = fmt.Sprint(v)
+	}
+	return strings.Join(words, ", ")
+}
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
