@@ -107,13 +107,17 @@ func Load(path string) (Config, error) {
 
 // read lays the document in data over target, then validates the result.
 func read(data []byte, env func(string) (string, bool), target interface{ Validate() error }) error {
-	root, err := parse(data, env)
+	text, err := toText(data)
 	if err != nil {
 		return err
 	}
+	root, err := parse(text, env)
+	if err != nil {
+		return withHint(err, text)
+	}
 	d := decoder{lines: map[string]int{}}
 	if err := d.decode(root, reflect.ValueOf(target).Elem(), ""); err != nil {
-		return err
+		return withHint(err, text)
 	}
 	return d.locate(target.Validate(), "")
 }

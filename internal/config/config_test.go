@@ -166,6 +166,19 @@ func TestErrorsGiveTheLineAndWhatWasExpected(t *testing.T) {
 	}
 }
 
+func TestSlipsGetAHint(t *testing.T) {
+	for text, want := range map[string]string{
+		"auth:\n  guests:\u00a0true\n  jwtSecret: x": "special space",
+		"// ours\n{\"chatMax\": 1}":                  `comments start with "#"`,
+		"```yaml\nchatMax: 1\n```":                   "Markdown fence",
+		"auth:\n\tguests: true":                      "spaces, not tabs",
+	} {
+		if _, err := readText(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
 func TestLoadNamesTheFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "foyer.yaml")
 	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), path) {

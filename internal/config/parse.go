@@ -35,11 +35,7 @@ const (
 	mapping kind = "a mapping of keys to values"
 )
 
-func parse(data []byte, env func(string) (string, bool)) (*node, error) {
-	text, err := toText(data)
-	if err != nil {
-		return nil, err
-	}
+func parse(text string, env func(string) (string, bool)) (*node, error) {
 	file, err := parser.ParseBytes([]byte(hideReferences(text)), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, syntaxError(err)

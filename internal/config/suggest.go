@@ -1,6 +1,34 @@
 package config
 
-import "strings"
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// hints are slips that are hard to see, or that the parser words obscurely.
+var hints = []struct {
+	slip   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`), "the line has a no-break or other special space; retype it"},
+	{regexp.MustCompile(`^\s*(//|/\*)`), `comments start with "#"`},
+	{regexp.MustCompile("^\\s*```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`^ *\t+[^\s"{}\[\]]`), "indent with spaces, not tabs"},
+}
+
+// withHint adds advice to an error whose line shows a known slip.
+func withHint(err error, text string) error {
+	lines := strings.Split(text, "\n")
+	if fault, ok := errors.AsType[*Error](err); ok && fault.Line >= 1 && fault.Line <= len(lines) {
+		for _, hint := range hints {
+			if hint.slip.MatchString(lines[fault.Line-1]) {
+				fault.Problem += " (" + hint.advice + ")"
+			}
+		}
+	}
+	return err
+}
 
 // unknownKey names the known key that is nearest to this one, or else all.
 func unknownKey(key *node, path string, known []string) error {
