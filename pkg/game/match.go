@@ -30,8 +30,8 @@ type Player struct {
 	Rating float64             `json:"rating"`
 }
 
-// MaxStartBytes bounds all the payloads of a [Start] together.
-const MaxStartBytes = 256 << 10
+// MaxStartBytes bounds what a [Start] gives all its players together.
+const MaxStartBytes = 1 << 20
 
 // Start is the backend's answer to a [Match]: what players need in order to
 // join the game. A player gets their own entry of Players, or else Data. If

@@ -1,0 +1,54 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+)
+
+// Finish ends a game, on any lobby of its realm. It is safe to repeat while
+// results are kept; a repeat with another outcome is a conflict.
+//
+// As with every method for the backend, a refusal is a *protocol.Error. After
+// any other error the outcome is unknown, so try again.
+func (l *Lobby) Finish(ctx context.Context, matchID string, outcome game.Outcome) error {
+	return l.gateway.Do(ctx, func(tx *state.Tx) error { return match.Finish(tx, matchID, outcome) })
+}
+
+// Rating returns a player's stored rating, or else the mode's initial one.
+func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating, error) {
+	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Rating, error) {
+		m, err := queue.Mode(tx, mode)
+		if err = cmp.Or(err, checkPlayerID(playerID)); err != nil {
+			return game.Rating{}, err
+		}
+		return tx.Rating(m, playerID), nil
+	})
+}
+
+// SetRating stores a player's rating. It counts from their next ticket.
+func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating game.Rating) error {
+	return l.gateway.Do(ctx, func(tx *state.Tx) error {
+		m, err := queue.Mode(tx, mode)
+		if err = cmp.Or(err, checkPlayerID(playerID), rating.Validate()); err != nil {
+			return err
+		}
+		tx.SetRating(m, playerID, rating)
+		return nil
+	})
+}
+
+// Audit checks every invariant of a realm's stored state and returns what is
+// wrong. It changes nothing, and can run beside a live cluster.
+func Audit(ctx context.Context, o Options) (problems []string, err error) {
+	realm, err := o.realm()
+	if err != nil {
+		return nil, err
+	}
+	return realm.Audit(ctx)
+}

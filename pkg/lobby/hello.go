@@ -1,0 +1,103 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const maxPlayerIDBytes = 128
+
+// hello admits a connection. With both a token and a resume secret, either is
+// enough, and the token decides if the two are of different players.
+func (s *Session) hello(request protocol.Request) error {
+	hello, ok := request.(*protocol.Hello)
+	if !ok {
+		return protocol.BadRequest.Errorf("the first message must be hello")
+	}
+	if hello.Protocol != protocol.Version {
+		return protocol.VersionMismatch.Errorf("this server speaks protocol %d, not %d", protocol.Version, hello.Protocol)
+	}
+	if hello.Resume != "" && hello.Token == "" {
+		return s.resume(hello.Resume)
+	}
+	name := cmp.Or(hello.Data, &protocol.PlayerData{}).Name
+	who, refusal := s.identify(hello, name)
+	if hello.Resume != "" && (refusal != nil || who.ID == ownerOf(hello.Resume)) {
+		if err := s.resume(hello.Resume); !errors.Is(err, protocol.ResumeExpired) {
+			return err
+		}
+	}
+	if refusal != nil {
+		return refusal
+	}
+	// The secret names its player, so that no index has to.
+	secret := base64.RawURLEncoding.EncodeToString([]byte(who.ID)) + "." + rand.Text()
+	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest}
+	return s.conn.Greet(s.welcome(secret), func(tx *state.Tx, link player.Link) error {
+		player.SignIn(tx, link, secret, profile)
+		return nil
+	})
+}
+
+func (s *Session) resume(secret string) error {
+	if ownerOf(secret) == "" {
+		return player.ErrResumeExpired
+	}
+	return s.conn.Greet(s.welcome(secret), func(tx *state.Tx, link player.Link) error { return player.Resume(tx, link, secret) })
+}
+
+func (s *Session) welcome(secret string) protocol.Welcome {
+	return protocol.Welcome{PlayerID: ownerOf(secret), Resume: secret, Modes: s.lobby.modes}
+}
+
+// ownerOf returns the player that a resume secret claims to be of, or "".
+func ownerOf(secret string) string {
+	encoded, _, _ := strings.Cut(secret, ".")
+	id, err := base64.RawURLEncoding.DecodeString(encoded)
+	if err != nil || checkPlayerID(string(id)) != nil {
+		return ""
+	}
+	return string(id)
+}
+
+// identify asks the Admit hook, and checks its answer.
+func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error) {
+	g := s.lobby.gateway
+	ctx, cancel := context.WithTimeout(context.Background(), g.Config.HelloTimeout)
+	defer cancel()
+	who, err := engine.Call(ctx, func() (Identity, error) {
+		return s.lobby.admit(ctx, Hello{
+			Realm: g.Name, Address: s.address, Token: hello.Token, Version: hello.Version, Name: text.Clean(name, g.Config.NameMax),
+		})
+	})
+	if _, refused := errors.AsType[protocol.Code](err); err != nil && !refused {
+		g.Log.Warn("the admit hook failed", "error", err)
+	}
+	if err != nil {
+		return Identity{}, err
+	}
+	if err := checkPlayerID(who.ID); err != nil {
+		return Identity{}, protocol.Unauthorized.Errorf("%s", protocol.AsError(err).Message)
+	}
+	if who.Guest != strings.HasPrefix(who.ID, guestPrefix) {
+		return Identity{}, protocol.Unauthorized.Errorf("guests' ids, and no others, start with %q", guestPrefix)
+	}
+	return who, nil
+}
+
+func checkPlayerID(id string) error {
+	if id == "" || len(id) > maxPlayerIDBytes || !text.Plain(id) {
+		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
+	}
+	return nil
+}

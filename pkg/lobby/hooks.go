@@ -1,0 +1,59 @@
+package lobby
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Hooks are the game's part in the lobby. They are called concurrently, outside
+// any commit. Only Admit is required.
+type Hooks struct {
+	// Admit says who a new connection is. It is not called for a hello that has
+	// only a resume secret. A *protocol.Error reaches the client; any other error
+	// reaches it as "unavailable".
+	Admit func(context.Context, Hello) (Identity, error)
+
+	// RatingOf replaces the stored ratings. It is called when a player queues or
+	// starts a room's game.
+	RatingOf func(ctx context.Context, playerID, mode string) (float64, error)
+
+	// OnStart starts the game, within the config's StartTimeout. An error calls
+	// the match off. If its process dies, another calls it again with the same
+	// match id, so it must be safe to repeat.
+	OnStart func(context.Context, game.Match) (game.Start, error)
+
+	// OnCancel is told of a start that was called off, and OnFinish of a game
+	// that has ended. OnFinish is told again if the backend then finishes a game
+	// that had ended in another way. Both are called at least once, and retried
+	// on an error for about an hour.
+	OnCancel func(context.Context, game.Match) error
+	OnFinish func(context.Context, game.Result) error
+}
+
+// Hello is what a connection says of itself. Only Realm and Address can be trusted.
+type Hello struct {
+	Realm   string
+	Address string // as given to [Lobby.Connect]
+	Token   string
+	Version string // of the game
+	Name    string
+}
+
+// Identity is who a connection is.
+type Identity struct {
+	// ID is 1 to 128 bytes of UTF-8 without control characters.
+	ID string
+	// Name, if set, replaces the client's, and the client cannot change it.
+	Name string
+	// Guest marks an identity that costs nothing to get. Guests' ids, and no
+	// others, start with "guest:".
+	Guest bool
+}
+
+const guestPrefix = "guest:"
+
+// Guest returns a fresh identity.
+func Guest() Identity { return Identity{ID: guestPrefix + uuid.NewString(), Guest: true} }

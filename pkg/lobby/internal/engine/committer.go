@@ -1,0 +1,242 @@
+// Package engine runs rules as transactions against the store, and does all
+// that a process needs around them: delivery, deadlines, liveness, hooks,
+// mirrors and leadership.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+const (
+	// maxRound bounds the rules in one round, and so the time Redis spends on it.
+	maxRound = 256
+	// maxConflicts bounds how often a rule runs again. Each conflict means that
+	// another process got through, so this is far more than the busiest record needs.
+	maxConflicts = 40
+	// retryPause is the pause before work that must be done is tried again.
+	retryPause = 250 * time.Millisecond
+)
+
+var (
+	errContended = errors.New("too many conflicts")
+	errStopped   = errors.New("the lobby is not running")
+)
+
+// Realm is what gateways and matchers both run on.
+type Realm struct {
+	Name   string
+	Store  *store.Store
+	Config *game.Config
+	Log    *slog.Logger
+	// Now is the time on Redis's clock, unless a test simulates one.
+	Now func() int64
+}
+
+// Rule decides on the records of a transaction. If it returns an error, its
+// changes are dropped.
+type Rule func(*state.Tx) error
+
+// job is a rule that waits to be committed.
+type job struct {
+	rule Rule
+	// done gets the rule's own error, proven on consistent records, or the reason
+	// why the outcome is unknown. It must not block.
+	done func(error)
+	// insist retries until the outcome is known or the committer stops.
+	insist bool
+	// urgent goes ahead of the jobs that are waiting.
+	urgent    bool
+	conflicts int
+}
+
+// term is on whose authority a committer commits.
+type term struct {
+	lease   store.Lease
+	gateway string
+}
+
+// committer commits rules in rounds. A round takes all that is waiting, so the
+// busier a process is, the more rules share each trip to Redis.
+type committer struct {
+	Realm
+	hooks  state.Hooks
+	fenced func(term) // called when a term turns out to be over
+	wake   chan struct{}
+
+	mu      sync.Mutex
+	term    term
+	waiting []*job
+	stopped bool
+}
+
+func newCommitter(realm Realm, hooks state.Hooks, fenced func(term)) *committer {
+	return &committer{Realm: realm, hooks: hooks, fenced: fenced, wake: make(chan struct{}, 1)}
+}
+
+func (c *committer) setTerm(t term) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.term = t
+}
+
+func (c *committer) currentTerm() term {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.term
+}
+
+// submit queues jobs for the next round.
+func (c *committer) submit(jobs ...*job) {
+	c.mu.Lock()
+	stopped := c.stopped
+	for _, j := range jobs {
+		switch {
+		case stopped:
+		case j.urgent:
+			c.waiting = slices.Insert(c.waiting, 0, j)
+		default:
+			c.waiting = append(c.waiting, j)
+		}
+	}
+	c.mu.Unlock()
+	if stopped {
+		c.fail(jobs, errStopped)
+	}
+	signal(c.wake)
+}
+
+// do commits one job and waits for its outcome.
+func (c *committer) do(ctx context.Context, j job) error {
+	outcome := make(chan error, 1)
+	j.done = func(err error) { outcome <- err }
+	c.submit(&j)
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// doAll commits rules that do not depend on each other, and waits for them all.
+func (c *committer) doAll(rules []Rule) []error {
+	var pending sync.WaitGroup
+	pending.Add(len(rules))
+	errs, jobs := make([]error, len(rules)), make([]*job, len(rules))
+	for i, rule := range rules {
+		jobs[i] = &job{rule: rule, done: func(err error) { errs[i] = err; pending.Done() }}
+	}
+	c.submit(jobs...)
+	pending.Wait()
+	return errs
+}
+
+// run commits until ctx ends.
+func (c *committer) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		jobs, t := c.take(maxRound)
+		switch {
+		case len(jobs) == 0:
+			select {
+			case <-c.wake:
+			case <-ctx.Done():
+			}
+		case t == term{}:
+			c.fail(jobs, store.ErrFenced)
+		default:
+			c.commit(ctx, t, jobs)
+		}
+	}
+	c.mu.Lock()
+	left := c.waiting
+	c.waiting, c.stopped = nil, true
+	c.mu.Unlock()
+	c.fail(left, errStopped)
+}
+
+func (c *committer) take(most int) ([]*job, term) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	n := min(most, len(c.waiting))
+	jobs := slices.Clone(c.waiting[:n])
+	clear(c.waiting[:n])
+	c.waiting = c.waiting[n:]
+	return jobs, c.term
+}
+
+func (c *committer) commit(ctx context.Context, t term, jobs []*job) {
+	groups, err := c.newRound(t, c.hooks).play(ctx, jobs)
+	if errors.Is(err, store.ErrFenced) {
+		c.fenced(t)
+	} else if err != nil {
+		// Those who wait would each sit through the same timeout.
+		rest, _ := c.take(math.MaxInt)
+		jobs = append(jobs, rest...)
+	}
+	if err != nil {
+		c.fail(jobs, err)
+		return
+	}
+	for _, g := range groups {
+		if !g.held {
+			c.retry(g.runs)
+			continue
+		}
+		for _, r := range g.runs {
+			c.logBroken(r.err)
+			r.job.done(r.err)
+		}
+	}
+}
+
+// retry runs a group again, together, after a pause that keeps rivals apart.
+func (c *committer) retry(runs []*run) {
+	var again, spent []*job
+	worst := 0
+	for _, r := range runs {
+		if r.job.conflicts++; r.job.conflicts > maxConflicts {
+			spent = append(spent, r.job)
+		} else {
+			again, worst = append(again, r.job), max(worst, r.job.conflicts)
+		}
+	}
+	c.fail(spent, errContended)
+	if worst <= 1 {
+		c.submit(again...)
+		return
+	}
+	time.AfterFunc(rand.N(time.Duration(worst)*time.Millisecond), func() { c.submit(again...) })
+}
+
+func (c *committer) fail(jobs []*job, err error) {
+	var again []*job
+	for _, j := range jobs {
+		if j.insist && !errors.Is(err, errStopped) {
+			j.conflicts, again = 0, append(again, j)
+		} else {
+			j.done(err)
+		}
+	}
+	if again != nil {
+		time.AfterFunc(retryPause, func() { c.submit(again...) })
+	}
+}
+
+// signal wakes whoever waits on a channel with room for one.
+func signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

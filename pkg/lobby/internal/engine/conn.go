@@ -1,0 +1,268 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+const (
+	// answerTimeout bounds the wait for an answer. It leaves time to notice a
+	// dead subscription and replace it.
+	answerTimeout = 4 * time.Second
+	// patience is how long requests wait for a link that is down, which is
+	// enough to subscribe again. After that they fail at once.
+	patience = 500 * time.Millisecond
+	// ratingTimeout bounds the calls of the rating hook for one request.
+	ratingTimeout = 5 * time.Second
+)
+
+var (
+	// ErrClosed means that the connection has ended, so nobody needs an answer.
+	ErrClosed = errors.New("the connection is closed")
+
+	errRelinked = errors.New("the link is new")
+	errNoAnswer = errors.New("no answer in time")
+)
+
+// Transport carries frames to one client. Neither method blocks.
+type Transport interface {
+	Send(frame []byte)
+	Close(code int, reason string)
+}
+
+// Conn is one client's end of the gateway's channel. It has one request under
+// way at a time, so a client's requests apply in order.
+type Conn struct {
+	gateway   *Gateway
+	transport Transport
+	id        uint64
+	wake      chan error // ends the wait of the request under way
+
+	mu       sync.Mutex
+	link     player.Link
+	welcomed bool
+	closed   bool
+	tags     uint64
+	asking   uint64 // the tag of the request under way, or 0
+	parts    []part // of the state message being put together
+	queued   *protocol.Queued
+}
+
+// Send sends a message that needs no commit.
+func (c *Conn) Send(frame []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.send(frame)
+}
+
+func (c *Conn) send(frame []byte) {
+	if !c.closed && len(frame) > 0 {
+		c.transport.Send(frame)
+	}
+}
+
+// Welcomed reports whether the connection stands for a player.
+func (c *Conn) Welcomed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.welcomed
+}
+
+// Closed reports whether the connection has ended.
+func (c *Conn) Closed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closed
+}
+
+// Close ends the connection, tells the client why unless code is 0, and starts
+// the player's reconnect window.
+func (c *Conn) Close(code int, reason string) {
+	if link := c.shut(code, reason); link.Player != "" {
+		c.gateway.drop(link)
+	}
+}
+
+// shut ends the connection. The first call returns its link.
+func (c *Conn) shut(code int, reason string) player.Link {
+	c.mu.Lock()
+	if c.closed {
+		c.mu.Unlock()
+		return player.Link{}
+	}
+	c.closed = true
+	if code != 0 {
+		c.transport.Close(code, reason)
+	}
+	c.release(c.asking, ErrClosed)
+	link := c.link
+	c.mu.Unlock()
+
+	g := c.gateway
+	g.listing.unwatch(c)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.conns, c.id)
+	return link
+}
+
+// Greet commits a hello for a player and waits until welcome has been sent. The
+// rule signs the link in or resumes it.
+func (c *Conn) Greet(welcome protocol.Welcome, rule func(*state.Tx, player.Link) error) error {
+	link := player.Link{Player: welcome.PlayerID, Conn: c.id, Greeted: c.gateway.Now()}
+	c.mu.Lock()
+	c.link = link
+	c.mu.Unlock()
+	return c.ask(func(tx *state.Tx, tag uint64) error {
+		welcome.Now = tx.Now
+		if err := rule(tx, link); err != nil {
+			return err
+		}
+		tx.Mail(state.Item{Kind: state.WelcomeItem, Name: link.Player, Tag: tag, Body: state.Frame(&welcome)}, link.Route(tx))
+		return nil
+	})
+}
+
+// Command commits a request and waits until its answer has been sent.
+func (c *Conn) Command(command rules.Command) error {
+	c.mu.Lock()
+	command.Link = c.link
+	c.mu.Unlock()
+	// A party can change while its ratings are fetched, but hardly again and again.
+	for range 3 {
+		err := c.ask(command.Run)
+		need, ok := errors.AsType[*state.NeedRatings](err)
+		if !ok {
+			return err
+		}
+		if command.Ratings, err = c.gateway.askRatings(need); err != nil {
+			return err
+		}
+	}
+	return errContended
+}
+
+func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
+	defer cancel()
+	ratings := map[string]float64{}
+	for _, id := range need.Players {
+		rating, err := Call(ctx, func() (float64, error) { return g.hooks.Rating(ctx, id, need.Mode) })
+		if err == nil && (math.IsNaN(rating) || math.IsInf(rating, 0)) {
+			err = fmt.Errorf("%v is not a rating", rating)
+		}
+		if err != nil {
+			g.Log.Warn("the rating hook failed", "player_id", id, "mode", need.Mode, "error", err)
+			return nil, err
+		}
+		ratings[id] = rating
+	}
+	return ratings, nil
+}
+
+// ask commits a rule and waits for the item that it mails under tag. If the link
+// is replaced meanwhile the item may be lost, so the rule, which is safe to
+// repeat, is committed again.
+func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
+	c.mu.Lock()
+	c.tags++
+	tag := c.tags
+	c.asking = tag
+	c.mu.Unlock()
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.asking = 0
+		select {
+		case <-c.wake:
+		default:
+		}
+	}()
+
+	timeout := time.NewTimer(answerTimeout)
+	defer timeout.Stop()
+	for !c.Closed() {
+		down, err := c.gateway.link.down()
+		if err == nil {
+			c.submit(tag, rule)
+		} else {
+			timeout.Reset(patience - down)
+		}
+		select {
+		case err := <-c.wake:
+			if !errors.Is(err, errRelinked) {
+				return err
+			}
+			timeout.Reset(answerTimeout)
+		case <-timeout.C:
+			return errNoAnswer
+		}
+	}
+	return ErrClosed
+}
+
+func (c *Conn) submit(tag uint64, rule func(tx *state.Tx, tag uint64) error) {
+	c.gateway.committer.submit(&job{
+		rule: func(tx *state.Tx) error {
+			// A rule that is no longer awaited must not overtake a later request,
+			// or undo the drop of its connection.
+			c.mu.Lock()
+			awaited := c.asking == tag
+			c.mu.Unlock()
+			if !awaited {
+				return nil
+			}
+			return rule(tx, tag)
+		},
+		done: func(err error) {
+			if err != nil && !errors.Is(err, store.ErrFenced) { // a new link follows the fence
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.release(tag, err)
+			}
+		},
+	})
+}
+
+// release ends the wait of the request with this tag, if it is still under way.
+func (c *Conn) release(tag uint64, outcome error) {
+	if tag == 0 || tag != c.asking {
+		return
+	}
+	if !errors.Is(outcome, errRelinked) {
+		c.asking = 0
+	}
+	select {
+	case <-c.wake:
+	default:
+	}
+	c.wake <- outcome
+}
+
+// resync makes up for whatever the connection missed while the link was down.
+func (c *Conn) resync() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if link := c.link; c.welcomed {
+		c.gateway.insist(func(tx *state.Tx) error {
+			if c.Closed() {
+				return nil
+			}
+			if p := player.Attend(tx, link); p != nil {
+				tx.Resend(p)
+			}
+			return nil
+		})
+	}
+	c.release(c.asking, errRelinked)
+}

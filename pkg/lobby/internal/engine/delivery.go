@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+)
+
+// part is a piece of a state message. Its body is shared between connections.
+type part struct {
+	name  string
+	body  []byte
+	field []byte // one more field of body, for this connection only
+}
+
+// deliver hands one message of the channel to its connections, in commit order.
+func (g *Gateway) deliver(ctx context.Context, message []byte) error {
+	var touched []*Conn
+	err := state.ReadAll(message, func(item state.Item) error {
+		if item.Kind == state.TaskItem {
+			g.startTask(ctx, item.Name)
+			return nil
+		}
+		for _, id := range item.To {
+			switch c := g.conn(id); {
+			case c == nil && item.Kind == state.WelcomeItem:
+				// The hello was held up, and overtaken by its own drop.
+				g.drop(player.Link{Player: item.Name, Conn: id})
+			case c == nil:
+			case item.Kind == state.CloseItem:
+				c.flush()
+				c.shut(int(item.Tag), item.Name)
+			case c.receive(&item):
+				touched = append(touched, c)
+			}
+		}
+		return nil
+	})
+	for _, c := range touched {
+		c.flush()
+	}
+	return err
+}
+
+// receive takes an item, and reports whether it has begun a state message.
+func (c *Conn) receive(item *state.Item) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	named := func(p part) bool { return p.name == item.Name }
+	switch item.Kind {
+	case state.PartItem:
+		first, body := len(c.parts) == 0, item.Body
+		if item.Name == state.QueuedPart {
+			body = c.noteQueued(body)
+		}
+		c.parts = append(slices.DeleteFunc(c.parts, named), part{name: item.Name, body: body})
+		return first
+	case state.FieldItem:
+		if i := slices.IndexFunc(c.parts, named); i >= 0 {
+			c.parts[i].field = item.Body
+		}
+	case state.FrameItem:
+		if c.welcomed {
+			c.sendParts()
+			c.send(item.Body)
+		}
+	case state.AnswerItem:
+		if item.Tag == c.asking {
+			c.sendParts()
+			c.send(item.Body)
+			c.release(item.Tag, nil)
+		}
+	case state.WelcomeItem:
+		if item.Tag == c.asking {
+			head := string(item.Body[:len(item.Body)-1])
+			c.send(append(c.takeParts(head+`,"state":{`), '}'))
+			c.welcomed = true
+			c.release(item.Tag, nil)
+		}
+	}
+	return false
+}
+
+func (c *Conn) flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.sendParts()
+}
+
+// sendParts sends the parts received so far as one message. Before the welcome,
+// they wait for it.
+func (c *Conn) sendParts() {
+	if c.welcomed && len(c.parts) > 0 {
+		c.send(c.takeParts(`{"type":"state",`))
+	}
+}
+
+// takeParts returns head, the parts as fields, and a closing brace.
+func (c *Conn) takeParts(head string) []byte {
+	size := len(head) + len("}}")
+	for _, p := range c.parts {
+		size += len(`"":,,`) + len(p.name) + len(p.body) + len(p.field)
+	}
+	frame := append(make([]byte, 0, size), head...)
+	for _, p := range c.parts {
+		frame = append(append(append(frame, '"'), p.name...), `":`...)
+		frame = append(frame, p.body...)
+		if p.field != nil {
+			frame[len(frame)-1] = ','
+			frame = append(append(frame, p.field...), '}')
+		}
+		frame = append(frame, ',')
+	}
+	frame[len(frame)-1] = '}'
+	c.parts = nil
+	return frame
+}

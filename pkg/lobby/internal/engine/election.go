@@ -1,0 +1,216 @@
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+const (
+	// electEvery is how often a matcher renews its leases and looks for work.
+	electEvery = 200 * time.Millisecond
+	// leaderFor is how long a leader that dies without a word holds up a mode.
+	leaderFor = 2 * time.Second
+)
+
+// Matcher leads its share of a realm's modes.
+//
+// Each matcher lists itself with the modes it knows, and all work out the same
+// even share from that list. The share only says who should bid for a mode's
+// lease. Who may commit is settled by the lease alone.
+type Matcher struct {
+	Realm
+	// Searched, if set, is told whenever a mode's search has nothing left to do.
+	Searched func(mode string)
+
+	self    string // its entry in the list: a random id and its modes
+	checked bool   // the realm's format
+
+	mu      sync.Mutex
+	err     error
+	leading map[string]*leader
+}
+
+// leader is a term as the leader of one mode.
+type leader struct {
+	lease store.Lease
+	stop  context.CancelFunc
+	ended chan struct{}
+}
+
+// NewMatcher returns a matcher that is not running yet.
+func NewMatcher(realm Realm) *Matcher {
+	self := rand.Text()[:12]
+	for _, mode := range realm.Config.Modes {
+		self += " " + mode.ID
+	}
+	return &Matcher{Realm: realm, self: self, err: errStopped, leading: map[string]*leader{}}
+}
+
+// Ready returns why the matcher cannot lead right now, or nil.
+func (m *Matcher) Ready() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.err
+}
+
+// Leading returns the modes that the matcher leads, sorted.
+func (m *Matcher) Leading() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Sorted(maps.Keys(m.leading))
+}
+
+// Run matches until ctx ends, then resigns so that others take over at once.
+func (m *Matcher) Run(ctx context.Context) (fatal error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	step := func(ctx context.Context) {
+		err := m.elect(ctx)
+		if errors.Is(err, state.ErrFormat) {
+			fatal = err
+			cancel()
+		}
+		if was := m.setReady(err); err != nil && ctx.Err() == nil && (was == nil || errors.Is(was, errStopped)) {
+			m.Log.Warn("no link to Redis; matching waits until it is back", "error", err)
+		}
+	}
+	step(ctx)
+	every(ctx, electEvery, step)
+	_ = m.setReady(errStopped)
+
+	// Should Redis not answer, the leases and the entry run out by themselves.
+	last, done := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer done()
+	for _, mode := range m.Leading() {
+		m.resign(last, mode)
+	}
+	leave := m.Store.NewCommit()
+	leave.Remove(state.Matchers, m.self)
+	_, _ = m.Store.Apply(last, store.Lease{}, leave)
+	return fatal
+}
+
+func (m *Matcher) setReady(err error) (was error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	was, m.err = m.err, err
+	return was
+}
+
+func (m *Matcher) elect(ctx context.Context) error {
+	if err := m.Store.SyncClock(ctx); err != nil {
+		return err
+	}
+	if !m.checked {
+		if err := m.once(ctx, state.CheckFormat); err != nil {
+			return err
+		}
+		m.checked = true
+	}
+	matchers, err := m.enlist(ctx)
+	if err != nil {
+		return err
+	}
+	share := shareModes(m.Name, matchers)
+	for i := range m.Config.Modes {
+		mode := &m.Config.Modes[i]
+		switch l, mine := m.leading[mode.ID], share[mode.ID] == m.self; {
+		case l == nil && mine:
+			err = m.bid(ctx, mode)
+		case l != nil && mine:
+			if err = m.Store.Renew(ctx, l.lease, leaderFor); errors.Is(err, store.ErrFenced) {
+				m.resign(ctx, mode.ID)
+				err = nil
+			}
+		case l != nil:
+			m.resign(ctx, mode.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// enlist renews the matcher's entry, drops those that ran out, and returns the rest.
+func (m *Matcher) enlist(ctx context.Context) ([]string, error) {
+	now, live := m.Store.Now(), []string{m.self}
+	update := m.Store.NewCommit()
+	err := m.Store.Scan(ctx, state.Matchers, func(page []store.Entry) error {
+		for _, entry := range page {
+			if entry.Score < now {
+				update.Remove(state.Matchers, entry.Member)
+			} else {
+				live = append(live, entry.Member)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	update.Add(state.Matchers, m.self, now+leaderFor.Milliseconds())
+	_, err = m.Store.Apply(ctx, store.Lease{}, update)
+	return live, err
+}
+
+// shareModes gives each mode to the matcher with the fewest among those that know
+// it. Ties fall differently in each realm, so that realms spread too.
+func shareModes(realm string, matchers []string) map[string]string {
+	matchers = slices.Compact(slices.Sorted(slices.Values(matchers)))
+	hash := fnv.New32a()
+	hash.Write([]byte(realm))
+	turn := int(hash.Sum32() % uint32(len(matchers)))
+	bidders := map[string][]string{}
+	for _, matcher := range slices.Concat(matchers[turn:], matchers[:turn]) {
+		for _, mode := range strings.Fields(matcher)[1:] {
+			bidders[mode] = append(bidders[mode], matcher)
+		}
+	}
+	share, load := map[string]string{}, map[string]int{}
+	for _, mode := range slices.Sorted(maps.Keys(bidders)) {
+		share[mode] = slices.MinFunc(bidders[mode], func(a, b string) int { return load[a] - load[b] })
+		load[share[mode]]++
+	}
+	return share
+}
+
+func (m *Matcher) bid(ctx context.Context, mode *game.Mode) error {
+	lease, won, err := m.Store.Acquire(ctx, state.LeaderLease(mode.ID), leaderFor)
+	if !won {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	l := &leader{lease: lease, stop: stop, ended: make(chan struct{})}
+	m.mu.Lock()
+	m.leading[mode.ID] = l
+	m.mu.Unlock()
+	m.Log.Info("leading", "mode", mode.ID)
+	go func() {
+		defer close(l.ended)
+		m.search(ctx, mode, lease)
+	}()
+	return nil
+}
+
+func (m *Matcher) resign(ctx context.Context, mode string) {
+	l := m.leading[mode]
+	l.stop()
+	<-l.ended
+	_ = m.Store.Release(ctx, l.lease) // or it runs out
+	m.mu.Lock()
+	delete(m.leading, mode)
+	m.mu.Unlock()
+	m.Log.Info("resigned", "mode", mode)
+}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	// sweepEvery is how often deadlines are claimed and room lists are sent.
+	sweepEvery = 250 * time.Millisecond
+	// pulseEvery is how often a gateway shows that it lives.
+	pulseEvery = time.Second
+	// stopTimeout bounds a shutdown, whatever Redis does.
+	stopTimeout = 3 * time.Second
+)
+
+// Hooks are the studio's functions that a gateway calls. Any may be nil.
+type Hooks struct {
+	Rating func(ctx context.Context, player, mode string) (float64, error)
+	Start  func(context.Context, game.Match) (game.Start, error)
+	Cancel func(context.Context, game.Match) error
+	Finish func(context.Context, game.Result) error
+}
+
+// Gateway serves the connections of one process in one realm.
+type Gateway struct {
+	Realm
+	// Stepped leaves all periodic work to [Gateway.Step], for a simulated clock.
+	Stepped bool
+
+	hooks     Hooks
+	committer *committer
+	link      link
+	listing   *listing
+	crowd     crowd
+	tasks     tasks
+
+	mu     sync.RWMutex
+	conns  map[uint64]*Conn
+	closed bool
+}
+
+// NewGateway returns a gateway that is not running yet.
+func NewGateway(realm Realm, hooks Hooks) *Gateway {
+	g := &Gateway{Realm: realm, hooks: hooks, conns: map[uint64]*Conn{}, listing: newListing(realm)}
+	g.link.started, g.link.err, g.link.since = make(chan struct{}), errStopped, time.Now()
+	g.tasks.running = map[string]bool{}
+	has := state.Hooks{Rating: hooks.Rating != nil, Start: hooks.Start != nil, Cancel: hooks.Cancel != nil, Finish: hooks.Finish != nil}
+	g.committer = newCommitter(realm, has, g.fenced)
+	return g
+}
+
+// Run serves until ctx ends, then closes every connection and hands its players
+// over to their reconnect windows.
+func (g *Gateway) Run(ctx context.Context) error {
+	// The committer outlives the rest, to record the shutdown.
+	lastCtx, stopLast := context.WithCancel(context.WithoutCancel(ctx))
+	var last, loops sync.WaitGroup
+	last.Go(func() { g.committer.run(lastCtx) })
+
+	ctx, cancel := context.WithCancel(ctx)
+	loops.Go(func() { g.listing.mirror.run(ctx) })
+	if !g.Stepped {
+		loops.Go(func() { every(ctx, pulseEvery, g.pulse) })
+		loops.Go(func() { every(ctx, sweepEvery, g.sweep) })
+		loops.Go(func() { every(ctx, sweepEvery, g.listing.refresh) })
+	}
+	err := g.stayLinked(ctx)
+	cancel()
+
+	g.mu.Lock()
+	g.closed = true
+	g.mu.Unlock()
+	for _, c := range g.connections() {
+		c.shut(protocol.CloseDraining, "the gateway is shutting down")
+	}
+	deadline := time.AfterFunc(stopTimeout, stopLast)
+	defer deadline.Stop()
+	loops.Wait()
+	g.tasks.ended.Wait()
+	if failure := g.retire(lastCtx); failure != nil {
+		g.Log.Warn("leaving the clean-up to the other gateways", "error", failure)
+	}
+	stopLast()
+	last.Wait()
+	return err
+}
+
+// Step does one turn of all periodic work.
+func (g *Gateway) Step(ctx context.Context) {
+	g.pulse(ctx)
+	g.sweep(ctx)
+	g.listing.refresh(ctx)
+}
+
+// Do commits a rule that belongs to no connection.
+func (g *Gateway) Do(ctx context.Context, rule Rule) error {
+	if err := g.Ready(); err != nil {
+		return err
+	}
+	return g.committer.do(ctx, job{rule: rule})
+}
+
+// Open adds a connection.
+func (g *Gateway) Open(transport Transport) *Conn {
+	c := &Conn{gateway: g, transport: transport, id: rand.Uint64() | 1, wake: make(chan error, 1)}
+	g.mu.Lock()
+	closed := g.closed
+	if !closed {
+		g.conns[c.id] = c
+	}
+	g.mu.Unlock()
+	if closed {
+		c.shut(protocol.CloseDraining, "the gateway is shutting down")
+	}
+	return c
+}
+
+func (g *Gateway) conn(id uint64) *Conn {
+	g.mu.RLock()
+	defer g.mu.RUnlock()
+	return g.conns[id]
+}
+
+func (g *Gateway) connections() []*Conn {
+	g.mu.RLock()
+	defer g.mu.RUnlock()
+	return slices.Collect(maps.Values(g.conns))
+}
+
+// drop starts the reconnect window of a connection that is gone.
+func (g *Gateway) drop(link player.Link) {
+	g.insist(func(tx *state.Tx) error {
+		player.Drop(tx, link)
+		return nil
+	})
+}
+
+// insist commits a rule in the background, however long Redis is away.
+func (g *Gateway) insist(rule Rule) {
+	g.committer.submit(&job{rule: rule, insist: true, done: func(error) {}})
+}
+
+// Query is [Gateway.Do] for a rule with a result.
+func Query[T any](ctx context.Context, g *Gateway, rule func(*state.Tx) (T, error)) (T, error) {
+	var result, none T
+	if err := g.Do(ctx, func(tx *state.Tx) (err error) {
+		result, err = rule(tx)
+		return err
+	}); err != nil {
+		return none, err // the rule may still be running
+	}
+	return result, nil
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// link is whether a gateway holds its lease and hears its channel.
+type link struct {
+	started chan struct{}
+
+	mu    sync.Mutex
+	err   error // nil while it does
+	since time.Time
+	cut   context.CancelCauseFunc
+	ups   int
+}
+
+// Started is closed when the gateway first can serve.
+func (g *Gateway) Started() <-chan struct{} { return g.link.started }
+
+// Ready returns why the gateway cannot serve right now, or nil.
+func (g *Gateway) Ready() error {
+	_, err := g.link.down()
+	return err
+}
+
+// down returns for how long the link has been down, and why.
+func (l *link) down() (time.Duration, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err == nil {
+		return 0, nil
+	}
+	return time.Since(l.since), l.err
+}
+
+// stayLinked returns when ctx ends, or the realm cannot be read at all.
+func (g *Gateway) stayLinked(ctx context.Context) (fatal error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	persist(ctx, func() {
+		err := g.serve(ctx)
+		if errors.Is(err, state.ErrFormat) {
+			fatal = err
+			cancel()
+		}
+		g.link.mu.Lock()
+		defer g.link.mu.Unlock()
+		if g.link.err == nil {
+			g.link.since = time.Now()
+		}
+		if ctx.Err() != nil {
+			err = errStopped
+		} else if g.link.err == nil || errors.Is(g.link.err, errStopped) {
+			g.Log.Warn("no link to Redis; requests get unavailable until it is back", "error", err)
+		}
+		g.link.err = err
+	})
+	return fatal
+}
+
+// serve delivers the gateway's channel until it can no longer be trusted.
+func (g *Gateway) serve(ctx context.Context) error {
+	if err := g.Store.SyncClock(ctx); err != nil {
+		return err
+	}
+	err := g.renew(ctx)
+	if errors.Is(err, store.ErrFenced) {
+		err = g.register(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	linkCtx, cut := context.WithCancelCause(ctx)
+	defer cut(nil)
+	sub, err := g.Store.Subscribe(linkCtx, state.GatewayKey(g.committer.currentTerm().gateway))
+	if err != nil {
+		return err
+	}
+	defer sub.Close()
+
+	g.link.mu.Lock()
+	g.link.err, g.link.cut = nil, cut
+	if g.link.ups++; g.link.ups == 1 {
+		close(g.link.started)
+	} else {
+		g.Log.Info("the link to Redis is back; sending every player their state")
+	}
+	g.link.mu.Unlock()
+	for _, c := range g.connections() {
+		c.resync()
+	}
+	return listen(sub, func(message []byte) error { return g.deliver(ctx, message) })
+}
+
+// fenced starts a new incarnation when the current one was taken for dead.
+func (g *Gateway) fenced(over term) {
+	g.link.mu.Lock()
+	defer g.link.mu.Unlock()
+	if g.link.cut != nil && over == g.committer.currentTerm() {
+		g.link.cut(store.ErrFenced)
+	}
+}

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// deadAfter is how long a gateway may miss its pulse before it is reaped.
+const deadAfter = 5 * time.Second
+
+// register begins a new incarnation. Its lease and its timer are born in one
+// commit, so no lease can be left behind.
+func (g *Gateway) register(ctx context.Context) error {
+	next := term{gateway: rand.Text()[:12]}
+	err := g.once(ctx, func(tx *state.Tx) error {
+		record := &state.Gateway{ID: next.gateway, Timer: tx.After(deadAfter)}
+		tx.Create(record)
+		tx.Also(func(c *store.Commit) { next.lease = c.Grant(record.Key()) })
+		return state.CheckFormat(tx)
+	})
+	if err == nil {
+		g.committer.setTerm(next)
+	}
+	return err
+}
+
+func (g *Gateway) renew(ctx context.Context) error {
+	return g.committer.do(ctx, job{urgent: true, rule: func(tx *state.Tx) error {
+		record := tx.FindGateway(tx.Gateway)
+		if record == nil {
+			return store.ErrFenced
+		}
+		record.Timer = tx.After(deadAfter)
+		return nil
+	}})
+}
+
+// pulse shows that the gateway lives, and refreshes what it only estimates. A
+// failure needs no handling here: the link notices the same one.
+func (g *Gateway) pulse(ctx context.Context) {
+	if g.Ready() == nil && g.renew(ctx) == nil && g.Store.SyncClock(ctx) == nil {
+		g.recount(ctx)
+	}
+}
+
+// retire reaps the gateway's own incarnation, so that nobody waits for it to
+// be missed.
+func (g *Gateway) retire(ctx context.Context) error {
+	if id := g.committer.currentTerm().gateway; id != "" {
+		return g.reap(ctx, id)
+	}
+	return nil
+}
+
+// reap drops every player of a gateway that can add no more, then removes it.
+func (g *Gateway) reap(ctx context.Context, id string) error {
+	err := g.Store.Scan(ctx, state.PlayersIndex(id), func(page []store.Entry) error {
+		return cmp.Or(g.forEach(membersOf(page), func(tx *state.Tx, key string) {
+			if p, ok := tx.Load(key).(*state.Player); ok && p.Route.Gateway == id {
+				player.Strand(tx, p)
+			}
+		})...)
+	})
+	if err != nil {
+		return err
+	}
+	return g.committer.do(ctx, job{rule: func(tx *state.Tx) error {
+		if record := tx.FindGateway(id); record != nil {
+			tx.Delete(record)
+		}
+		tx.Also(func(c *store.Commit) {
+			c.Revoke(state.GatewayKey(id))
+			c.Forget(state.GatewayKey(id))
+		})
+		return nil
+	}})
+}
+
+// forEach commits one rule for each key.
+func (g *Gateway) forEach(keys []string, rule func(tx *state.Tx, key string)) []error {
+	rules := make([]Rule, len(keys))
+	for i, key := range keys {
+		rules[i] = func(tx *state.Tx) error {
+			rule(tx, key)
+			return nil
+		}
+	}
+	return g.committer.doAll(rules)
+}

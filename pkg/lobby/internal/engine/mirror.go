@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// mirror follows a mirrored index: it subscribes to the changes, loads the
+// index in pages, and starts over whenever the subscription fails. So its cost
+// follows how much changes, and not how much there is.
+type mirror[T any] struct {
+	Realm
+	index string
+	wake  chan struct{} // signalled when there is something to take
+
+	mu      sync.Mutex
+	changes map[string]*T // since the last take; nil for an entry that is gone
+	loaded  bool
+	whole   bool
+}
+
+func newMirror[T any](realm Realm, index string) *mirror[T] {
+	return &mirror[T]{Realm: realm, index: index, wake: make(chan struct{}, 1)}
+}
+
+// take returns the latest value of each entry that has changed. If whole is set,
+// these are all the entries, and replace whatever was taken before.
+func (m *mirror[T]) take() (changes map[string]*T, whole bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !m.loaded || len(m.changes) == 0 && !m.whole {
+		return nil, false
+	}
+	changes, whole = m.changes, m.whole
+	m.changes, m.whole = map[string]*T{}, false
+	return changes, whole
+}
+
+func (m *mirror[T]) run(ctx context.Context) {
+	persist(ctx, func() {
+		if err := m.follow(ctx); ctx.Err() == nil {
+			m.Log.Debug("reloading an index", "index", m.index, "error", err)
+		}
+	})
+}
+
+func (m *mirror[T]) follow(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	group, ctx := errgroup.WithContext(ctx)
+	sub, err := m.Store.Subscribe(ctx, m.index)
+	if err != nil {
+		return err
+	}
+	defer sub.Close()
+	m.update(func() { m.changes, m.loaded = map[string]*T{}, false })
+	group.Go(func() error {
+		err := m.Store.Scan(ctx, m.index, func(page []store.Entry) error { return m.load(ctx, page) })
+		if err == nil {
+			m.update(func() { m.loaded, m.whole = true, true })
+		}
+		return err
+	})
+	group.Go(func() error { return listen(sub, m.hear) })
+	return group.Wait()
+}
+
+func (m *mirror[T]) load(ctx context.Context, page []store.Entry) error {
+	records, err := m.readRecords(ctx, membersOf(page))
+	if err != nil {
+		return err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i, record := range records {
+		// A change that was heard is as new as the page, or a newer one is on its way.
+		if _, heard := m.changes[page[i].Member]; heard {
+			continue
+		}
+		for _, entry := range state.Entries(record) {
+			if value, ok := entry.Value.(T); ok && entry.Index == m.index {
+				m.changes[page[i].Member] = &value
+			}
+		}
+	}
+	return nil
+}
+
+func (m *mirror[T]) hear(message []byte) (err error) {
+	m.update(func() {
+		err = state.ReadAll(message, func(change state.Change) error {
+			var value *T
+			if change.Value != nil {
+				if err := cbor.Unmarshal(change.Value, &value); err != nil {
+					return err
+				}
+			}
+			m.changes[change.Key] = value
+			return nil
+		})
+	})
+	return err
+}
+
+func (m *mirror[T]) update(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change()
+	signal(m.wake)
+}
+
+// listen passes each message to hear until either fails.
+func listen(sub *store.Subscription, hear func([]byte) error) error {
+	for {
+		message, err := sub.Next()
+		if err == nil {
+			err = hear(message)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// readRecords reads outside any transaction. A record that is absent is nil, and
+// so is a damaged one, which must not hold up the rest.
+func (r Realm) readRecords(ctx context.Context, keys []string) ([]state.Record, error) {
+	stored, err := r.Store.Read(ctx, keys...)
+	records := make([]state.Record, len(stored))
+	for i := range stored {
+		var damage error
+		if records[i], damage = state.Decode(keys[i], stored[i].Data); damage != nil {
+			r.Log.Error("skipping a damaged record", "error", damage)
+		}
+	}
+	return records, err
+}
+
+func membersOf(page []store.Entry) []string {
+	members := make([]string, len(page))
+	for i, entry := range page {
+		members[i] = entry.Member
+	}
+	return members
+}

@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+)
+
+const (
+	// maxTasks bounds the hook calls under way. The rest wait for their timers.
+	maxTasks = 4096
+	// reportTimeout bounds one call of the cancel or finish hook.
+	reportTimeout = 20 * time.Second
+)
+
+// tasks is the work that commits have given this gateway to do outside them.
+// Each task's record has a timer, so it is given out again until it is done.
+type tasks struct {
+	ended   sync.WaitGroup
+	mu      sync.Mutex
+	running map[string]bool
+}
+
+// Busy reports whether a task is under way.
+func (g *Gateway) Busy() bool {
+	g.tasks.mu.Lock()
+	defer g.tasks.mu.Unlock()
+	return len(g.tasks.running) > 0
+}
+
+func (g *Gateway) startTask(ctx context.Context, key string) {
+	t := &g.tasks
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.running[key] || len(t.running) >= maxTasks {
+		return
+	}
+	t.running[key] = true
+	t.ended.Go(func() {
+		if err := g.work(ctx, key); err != nil && ctx.Err() == nil {
+			g.Log.Warn("a task will be tried again", "record", key, "error", err)
+		}
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		delete(t.running, key)
+	})
+}
+
+// work reads the record under the gateway's fence first, so that a late
+// reminder or a gateway that was taken for dead calls no hook.
+func (g *Gateway) work(ctx context.Context, key string) error {
+	var record state.Record
+	var self string
+	if err := g.committer.do(ctx, job{rule: func(tx *state.Tx) error {
+		record, self = tx.Load(key), tx.Gateway
+		return nil
+	}}); err != nil {
+		return err
+	}
+	switch r := record.(type) {
+	case *state.Match:
+		if r.Phase == state.Starting && r.Task.Gateway == self {
+			return g.start(ctx, r)
+		}
+	case *state.Report:
+		if r.Task.Gateway == self {
+			return g.report(ctx, r)
+		}
+	case *state.Gateway:
+		if r.Revoked {
+			g.Log.Info("reaping a dead gateway", "gateway", r.ID)
+			return g.reap(ctx, r.ID)
+		}
+	}
+	return nil
+}
+
+func (g *Gateway) start(ctx context.Context, starting *state.Match) error {
+	payloads, failure := g.callStart(ctx, starting.Describe(g.Name))
+	if failure != nil && ctx.Err() != nil {
+		return failure // the shutdown cut it short, so another gateway repeats it
+	}
+	if failure != nil {
+		g.Log.Warn("a start failed", "match_id", starting.ID, "error", failure)
+	}
+	return g.committer.do(ctx, job{insist: true, rule: func(tx *state.Tx) error {
+		switch m := tx.FindMatch(starting.ID); {
+		case m == nil || m.Phase != state.Starting || m.Task != starting.Task: // no longer ours
+		case failure != nil:
+			match.StartFailed(tx, m)
+		default:
+			match.Started(tx, m, payloads)
+		}
+		return nil
+	}})
+}
+
+func (g *Gateway) callStart(ctx context.Context, m game.Match) (map[string][]byte, error) {
+	if g.hooks.Start == nil {
+		return nil, errors.New("this gateway has no start hook, but the one that queued the players has")
+	}
+	ctx, cancel := context.WithTimeout(ctx, g.Config.StartTimeout)
+	defer cancel()
+	answer, err := Call(ctx, func() (game.Start, error) { return g.hooks.Start(ctx, m) })
+	if err != nil {
+		return nil, err
+	}
+	return match.Payloads(m, answer)
+}
+
+func (g *Gateway) report(ctx context.Context, news *state.Report) error {
+	callCtx, cancel := context.WithTimeout(ctx, reportTimeout)
+	defer cancel()
+	_, failure := Call(callCtx, func() (none struct{}, err error) {
+		switch {
+		case news.Cancelled && g.hooks.Cancel != nil:
+			return none, g.hooks.Cancel(callCtx, news.Result.Match)
+		case !news.Cancelled && g.hooks.Finish != nil:
+			return none, g.hooks.Finish(callCtx, news.Result)
+		}
+		return none, errors.New("this gateway lacks the hook")
+	})
+	if failure != nil && ctx.Err() != nil {
+		return failure
+	}
+	again := true
+	if err := g.committer.do(ctx, job{insist: true, rule: func(tx *state.Tx) error {
+		r, _ := tx.Load(news.Key()).(*state.Report)
+		if r != nil && failure == nil {
+			tx.Delete(r)
+		} else if r != nil && r.Task == news.Task {
+			again = match.ReportFailed(tx, r)
+		}
+		return nil
+	}}); err != nil {
+		return err
+	}
+	if !again {
+		g.Log.Error("giving up on telling the backend", "match_id", news.Result.Match.ID, "cancelled", news.Cancelled, "error", failure)
+		return nil
+	}
+	return failure
+}
+
+// Call runs a studio's hook, and returns by the end of ctx even if the hook
+// does not. A panic becomes an error.
+func Call[T any](ctx context.Context, hook func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() {
+			if cause := recover(); cause != nil {
+				o.err = fmt.Errorf("the hook panicked: %v\n%s", cause, debug.Stack())
+			}
+			done <- o
+		}()
+		o.value, o.err = hook()
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		var none T
+		return none, fmt.Errorf("the hook did not return in time: %w", ctx.Err())
+	}
+}

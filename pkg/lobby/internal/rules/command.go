@@ -1,0 +1,113 @@
+// Package rules leads each request and each deadline to its rule. The rules
+// themselves, in the packages below, are plain functions over a transaction.
+//
+// A rule refuses by returning an error, which undoes whatever it has changed.
+package rules
+
+import (
+	"errors"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Command is a request from a signed-in connection.
+type Command struct {
+	Link    player.Link
+	Address string
+	ID      string
+	Key     state.RequestKey
+	Request protocol.Request
+	Ratings map[string]float64 // from the rating hook, once it has been asked
+}
+
+// Run carries the command out, unless that has been done, and sends its answer
+// under tag. Its only error is [state.NeedRatings].
+func (c Command) Run(tx *state.Tx, tag uint64) error {
+	p := player.Attend(tx, c.Link)
+	if p == nil {
+		return nil
+	}
+	refusal, answered := p.Answers.Recall(c.Key)
+	if !answered {
+		tx.Supplied = c.Ratings
+		err := c.apply(tx, p)
+		if refusal, _ = errors.AsType[*protocol.Error](err); refusal == nil && err != nil {
+			return err
+		}
+		if refusal != nil && refusal != room.ErrWrongCode {
+			tx.Undo()
+			p = player.Attend(tx, c.Link)
+		}
+		if !p.Gone() && (refusal == nil || !refusal.Code.Temporary()) {
+			p.Answers.Remember(c.Key, refusal)
+		}
+	}
+	tx.Mail(state.Item{Kind: state.AnswerItem, Tag: tag, Body: Answer(c.ID, refusal)}, c.Link.Route(tx))
+	if p.Gone() {
+		tx.Close(c.Link.Route(tx), protocol.CloseNormal, "bye")
+	}
+	return nil
+}
+
+// Answer returns the frame that answers a request, or nil if it gets none.
+func Answer(id string, refusal *protocol.Error) []byte {
+	switch {
+	case refusal != nil:
+		answer := *refusal
+		answer.ID = id
+		return state.Frame(&answer)
+	case id != "":
+		return state.Frame(&protocol.OK{ID: id})
+	}
+	return nil
+}
+
+func (c Command) apply(tx *state.Tx, p *state.Player) error {
+	switch req := c.Request.(type) {
+	case *protocol.Bye:
+		player.Bye(tx, p)
+		return nil
+	case *protocol.PlayerUpdate:
+		return player.Update(tx, p, req)
+	case *protocol.RoomCreate:
+		return room.Create(tx, p, req)
+	case *protocol.RoomUpdate:
+		return room.Update(tx, p, req)
+	case *protocol.RoomJoin:
+		return room.Join(tx, p, c.Address, req)
+	case *protocol.RoomLeave:
+		return room.Leave(tx, p)
+	case *protocol.RoomStart:
+		return room.Start(tx, p)
+	case *protocol.RoomReady:
+		return room.Ready(tx, p, req.Ready)
+	case *protocol.RoomTeam:
+		return room.Team(tx, p, req.Team)
+	case *protocol.RoomChat:
+		return room.Chat(tx, p, req.Text)
+	case *protocol.RoomKick:
+		return room.Kick(tx, p, req.PlayerID)
+	case *protocol.RoomPromote:
+		return room.Promote(tx, p, req.PlayerID)
+	case *protocol.QueueJoin:
+		return queue.Join(tx, p, req.Mode)
+	case *protocol.QueueLeave:
+		return queue.Leave(tx, p)
+	case *protocol.MatchAccept:
+		return match.Accept(tx, p, req.MatchID)
+	case *protocol.MatchDecline:
+		return match.Decline(tx, p, req.MatchID)
+	case *protocol.GameLoaded:
+		return match.Loaded(tx, p, req.MatchID)
+	case *protocol.GameLeave:
+		return match.LeaveGame(tx, p, req.MatchID)
+	case *protocol.GameFinish:
+		return match.HostFinish(tx, p, req.MatchID)
+	}
+	return protocol.BadRequest.Errorf("hello comes only once, as the first message")
+}

@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// Fire acts on the record under key if its timer is still due. A timer that was
+// running before the last outage ended, at resumed, starts again from there: an
+// outage is nobody's fault.
+func Fire(tx *state.Tx, key string, resumed int64) {
+	record, ok := tx.Load(key).(state.Timed)
+	if !ok {
+		return
+	}
+	timer := record.Clock()
+	if timer.Due == 0 || timer.Due > tx.Now {
+		return
+	}
+	if again := resumed + timer.Due - timer.Set; timer.Set < resumed && again > tx.Now {
+		*timer = state.Timer{Set: resumed, Due: again}
+		return
+	}
+	switch r := record.(type) {
+	case *state.Player:
+		player.Fire(tx, r)
+	case *state.Ticket:
+		queue.Fire(tx, r)
+	case *state.Match:
+		match.Fire(tx, r)
+	case *state.Report:
+		tx.Reassign(r, &r.Task)
+	case *state.Gateway:
+		// The timer stays due, so another gateway reaps if this one dies too.
+		r.Revoked = true
+		tx.Also(func(c *store.Commit) { c.Revoke(key) })
+		if r.ID != tx.Gateway {
+			tx.Mail(state.Item{Kind: state.TaskItem, Name: key}, state.Route{Gateway: tx.Gateway})
+		}
+	case *state.Result, *state.Guesses:
+		tx.Delete(r)
+	}
+}

@@ -1,0 +1,122 @@
+package match
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	// maxStarters bounds how many gateways may die over one start.
+	maxStarters = 5
+	// maxHold is the longest that a ticket backs off after failed starts.
+	maxHold = 30 * time.Second
+)
+
+// backoff doubles from one second with each failure.
+func backoff(failures int, most time.Duration) time.Duration {
+	return min(time.Second<<min(failures-1, 20), most)
+}
+
+// StartRoom starts a room's own game, with the teams that its members chose.
+func StartRoom(tx *state.Tx, r *state.Room) error {
+	ratings := make([]float64, len(r.Members))
+	if mode := tx.Config.Mode(r.Mode); mode != nil {
+		var err error
+		if ratings, err = tx.Ratings(mode, r.MemberIDs()); err != nil {
+			return err
+		}
+	}
+	m := &state.Match{ID: uuid.NewString(), Mode: r.Mode, Room: r.ID, Settings: r.Settings}
+	for i, p := range tx.Players(r.MemberIDs()) {
+		p.Match = m.ID
+		m.Seats = append(m.Seats, state.Seat{Presence: p.Presence, Team: r.Members[i].Team, Rating: ratings[i]})
+		m.Teams = max(m.Teams, r.Members[i].Team+1)
+	}
+	r.Stage, r.Match = protocol.StageReady, m.ID
+	tx.Create(m)
+	start(tx, m, tx.Gateway, tx.Hooks.Start)
+	return nil
+}
+
+// start has gateway call the start hook or, if there is none, makes the game.
+func start(tx *state.Tx, m *state.Match, gateway string, hooked bool) {
+	if !hooked {
+		Started(tx, m, nil)
+		return
+	}
+	m.Phase = state.Starting
+	tx.Assign(m, &m.Task, gateway)
+}
+
+// Started makes the game, with the [Payloads] of its players.
+func Started(tx *state.Tx, m *state.Match, payloads map[string][]byte) {
+	timeout := tx.Config.GameTimeout
+	if mode := tx.Config.Mode(m.Mode); mode != nil && mode.GameTimeout != nil {
+		timeout = *mode.GameTimeout
+	}
+	m.Phase, m.Timer = state.Playing, tx.After(timeout)
+	m.Tickets, m.Accepted, m.Deadline, m.Task = nil, nil, 0, state.Task{}
+	for i := range m.Seats {
+		m.Seats[i].Payload = payloads[m.Seats[i].ID]
+	}
+	for _, r := range tx.RoomsOf(m, tx.PlayersOf(m)) {
+		r.Stage = protocol.StagePlaying
+	}
+	endIfEmpty(tx, m)
+}
+
+// StartFailed calls a match off at nobody's cost. The backend is told, since
+// it may have acted before it failed.
+func StartFailed(tx *state.Tx, m *state.Match) {
+	callOff(tx, m, nil, protocol.ReasonStartFailed, "the game could not be started")
+	if tx.Hooks.Cancel {
+		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})
+	}
+}
+
+// Payloads checks the start hook's answer and works out what each player gets.
+func Payloads(m game.Match, answer game.Start) (map[string][]byte, error) {
+	payloads, total := map[string][]byte{}, 0
+	for _, team := range m.Teams {
+		for _, p := range team.Players {
+			payload, err := overlay(answer.Data, answer.Players[p.ID])
+			if err != nil {
+				return nil, fmt.Errorf("the payload for player %q: %w", p.ID, err)
+			}
+			if total += len(payload); total > game.MaxStartBytes {
+				return nil, fmt.Errorf("the players' payloads add up to more than %d bytes", game.MaxStartBytes)
+			}
+			payloads[p.ID] = payload
+		}
+	}
+	return payloads, nil
+}
+
+// overlay returns own on top of shared as compact JSON, or nil for nothing.
+func overlay(shared, own json.RawMessage) ([]byte, error) {
+	if !utf8.Valid(shared) || !utf8.Valid(own) {
+		return nil, errors.New("not valid UTF-8")
+	}
+	var under, over map[string]json.RawMessage
+	if json.Unmarshal(shared, &under) == nil && json.Unmarshal(own, &over) == nil && under != nil {
+		maps.Copy(under, over)
+		return json.Marshal(under)
+	}
+	for _, payload := range []json.RawMessage{own, shared} {
+		if payload = bytes.TrimSpace(payload); len(payload) > 0 && string(payload) != "null" {
+			return json.Marshal(payload)
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,186 @@
+// Package player holds the rules of a player's connection: arriving, dropping,
+// resuming and leaving.
+package player
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Link is a connection's claim to be a player.
+type Link struct {
+	Player  string
+	Conn    uint64
+	Greeted int64 // when it said hello
+}
+
+// Route returns the route to the connection through the committing gateway.
+func (l Link) Route(tx *state.Tx) state.Route { return state.Route{Gateway: tx.Gateway, Conn: l.Conn} }
+
+// Profile is what a sign-in says of a player.
+type Profile struct {
+	Name      string
+	NameFixed bool
+	Guest     bool
+}
+
+// SignIn gives the player, with whatever seat they have, to a new connection.
+// The secret replaces any earlier one.
+func SignIn(tx *state.Tx, link Link, secret string, profile Profile) {
+	p := tx.FindPlayer(link.Player)
+	if p == nil {
+		p = &state.Player{Presence: state.Presence{ID: link.Player}}
+		tx.Create(p)
+	}
+	if name := text.Clean(profile.Name, tx.Config.NameMax); name != "" {
+		p.Data.Name = name
+	}
+	// The new client chooses its request ids knowing nothing of the old one's.
+	p.Answers = state.Answers{}
+	p.Secret, p.NameFixed, p.Guest = digest(secret), profile.NameFixed, profile.Guest
+	greet(tx, p, link)
+}
+
+// Resume gives the player to a new connection that knows their secret.
+func Resume(tx *state.Tx, link Link, secret string) error {
+	p := tx.FindPlayer(link.Player)
+	if p == nil || subtle.ConstantTimeCompare(p.Secret, digest(secret)) != 1 {
+		return ErrResumeExpired
+	}
+	greet(tx, p, link)
+	return nil
+}
+
+// ErrResumeExpired refuses a resume secret that is not, or no longer, good.
+var ErrResumeExpired = protocol.ResumeExpired.Errorf("that session has ended; sign in again")
+
+// digest keeps a copy of Redis from being enough to pose as a player.
+func digest(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:16]
+}
+
+func greet(tx *state.Tx, p *state.Player, link Link) {
+	if p.Route.Conn != link.Conn {
+		tx.Close(p.Route, protocol.CloseReplaced, replaced)
+	}
+	if p.LockedUntil <= tx.Now {
+		p.LockedUntil = 0
+	}
+	p.Greeted = link.Greeted
+	attach(tx, p, link)
+}
+
+const replaced = "replaced by a newer connection"
+
+func attach(tx *state.Tx, p *state.Player, link Link) {
+	p.Route, p.Timer = link.Route(tx), state.Timer{}
+	spread(tx, p)
+	tx.Resend(p)
+}
+
+// Attend returns the player that a connection stands for. If it no longer does,
+// Attend closes it and returns nil. A player whose gateway was taken for dead
+// is put back.
+func Attend(tx *state.Tx, link Link) *state.Player {
+	switch p := tx.FindPlayer(link.Player); {
+	case p != nil && p.Route.Conn == link.Conn:
+		if p.Route.Gateway != tx.Gateway {
+			attach(tx, p, link)
+		}
+		return p
+	case p != nil && !p.Gone() && p.Greeted >= link.Greeted:
+		tx.Close(link.Route(tx), protocol.CloseReplaced, replaced)
+	default:
+		tx.Close(link.Route(tx), protocol.CloseStateLost, "the lobby no longer knows this connection")
+	}
+	return nil
+}
+
+// Drop starts the reconnect window, if the connection still stands for its player.
+func Drop(tx *state.Tx, link Link) {
+	if p := tx.FindPlayer(link.Player); p != nil && p.Route.Conn == link.Conn && p.Route.Connected() {
+		drop(tx, p)
+	}
+}
+
+// Strand starts the reconnect window of a player whose gateway is gone. That is
+// not their doing, so a ready check that they then miss does not lock them.
+func Strand(tx *state.Tx, p *state.Player) {
+	drop(tx, p)
+	if p.Match != "" {
+		if m := tx.Match(p.Match); m.Phase == state.Checking {
+			m.Seat(p.ID).Excused = true
+		}
+	}
+}
+
+func drop(tx *state.Tx, p *state.Player) {
+	p.Route.Gateway, p.Timer = "", tx.After(tx.Config.ReconnectWindow)
+	spread(tx, p)
+}
+
+// spread copies a player's presence to all that holds it.
+func spread(tx *state.Tx, p *state.Player) {
+	if p.Room != "" {
+		tx.Room(p.Room).Member(p.ID).Presence = p.Presence
+	}
+	if p.Match != "" {
+		tx.Match(p.Match).Seat(p.ID).Presence = p.Presence
+	}
+	if p.Ticket != "" {
+		queue.Recheck(tx, tx.Ticket(p.Ticket))
+	}
+}
+
+// Update changes what a player may say of themselves.
+func Update(tx *state.Tx, p *state.Player, req *protocol.PlayerUpdate) error {
+	if err := p.Occupied(); err != nil {
+		return err
+	}
+	if len(req.Attributes) > 0 {
+		return protocol.BadRequest.Errorf("this lobby has no attributes that a client may set")
+	}
+	if req.Data == nil {
+		return nil
+	}
+	if p.NameFixed {
+		return protocol.Unauthorized.Errorf("your name comes from your sign-in")
+	}
+	if p.Data.Name = text.Clean(req.Data.Name, tx.Config.NameMax); p.Data.Name == "" {
+		return protocol.BadRequest.Errorf("data.name must not be empty")
+	}
+	spread(tx, p)
+	return nil
+}
+
+// Bye leaves everything.
+func Bye(tx *state.Tx, p *state.Player) {
+	if p.Match != "" {
+		match.Leave(tx, p)
+	}
+	depart(tx, p)
+}
+
+// Fire ends a player's reconnect window. They stay in a game, since many games
+// drop the lobby's socket while they run.
+func Fire(tx *state.Tx, p *state.Player) {
+	if p.Match != "" && tx.Match(p.Match).Phase == state.Checking {
+		match.Leave(tx, p)
+	}
+	depart(tx, p)
+}
+
+func depart(tx *state.Tx, p *state.Player) {
+	queue.Withdraw(tx, p.Ticket)
+	room.Unseat(tx, p)
+	p.Route, p.Secret, p.Answers = state.Route{}, nil, state.Answers{}
+	spread(tx, p)
+}

@@ -1,0 +1,150 @@
+// Package queue holds the rules of tickets: joining a queue, leaving it, and
+// returning to it from a match that fell through.
+package queue
+
+import (
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Mode returns a configured mode, or a refusal.
+func Mode(tx *state.Tx, id string) (*game.Mode, error) {
+	if mode := tx.Config.Mode(id); mode != nil {
+		return mode, nil
+	}
+	return nil, protocol.UnknownMode.Errorf("there is no mode %.64q", id)
+}
+
+// Join queues a player or, if they host a room, all its members as one ticket.
+func Join(tx *state.Tx, p *state.Player, modeID string) error {
+	mode, err := Mode(tx, modeID)
+	if err != nil {
+		return err
+	}
+	ids, err := party(tx, p, mode)
+	if err != nil {
+		return err
+	}
+	ratings, err := tx.Ratings(mode, ids)
+	if err != nil {
+		return err
+	}
+	var lockedUntil int64
+	for _, member := range tx.Players(ids) {
+		lockedUntil = max(lockedUntil, member.LockedUntil)
+	}
+	if wait := time.Duration(lockedUntil-tx.Now) * time.Millisecond; wait > 0 {
+		who := "a member of the room is"
+		if p.LockedUntil == lockedUntil {
+			who = "you are"
+		}
+		return protocol.Locked.Errorf("%s locked out of the queue for failing a ready check", who).RetryAfter(wait)
+	}
+	t := &state.Ticket{ID: uuid.NewString(), Mode: mode.ID, Room: p.Room, Since: tx.Now, Hooked: tx.Hooks.Start}
+	for i, id := range ids {
+		t.Entrants = append(t.Entrants, state.Entrant{ID: id, Rating: ratings[i]})
+	}
+	enter(tx, t)
+	return nil
+}
+
+// party returns who would queue with p.
+func party(tx *state.Tx, p *state.Player, mode *game.Mode) ([]string, error) {
+	if p.Room == "" {
+		return []string{p.ID}, p.Occupied()
+	}
+	r := tx.Room(p.Room)
+	if err := r.HostedBy(p); err != nil {
+		return nil, err
+	}
+	if err := r.Occupied(); err != nil {
+		return nil, err
+	}
+	if len(r.Members) > mode.TeamSize {
+		return nil, protocol.PartyTooLarge.Errorf("the room has %d members and a team of %s has %d", len(r.Members), mode.ID, mode.TeamSize)
+	}
+	return r.MemberIDs(), r.AllReady()
+}
+
+// Leave withdraws a player's ticket. Any member of a party may, just as any may
+// stop being ready.
+func Leave(tx *state.Tx, p *state.Player) error {
+	switch {
+	case p.Match != "":
+		return protocol.Busy.Errorf("you already have a match")
+	case p.Ticket == "":
+		return protocol.NotFound.Errorf("you are not in a queue")
+	}
+	Withdraw(tx, p.Ticket)
+	return nil
+}
+
+// Withdraw ends the ticket with this id, if the id is not empty.
+func Withdraw(tx *state.Tx, id string) {
+	if id == "" {
+		return
+	}
+	t := tx.Ticket(id)
+	for _, p := range tx.Players(t.PlayerIDs()) {
+		p.Ticket = ""
+	}
+	if t.Room != "" {
+		tx.Room(t.Room).Reopen()
+	}
+	tx.Delete(t)
+}
+
+// Return puts a ticket back at its old place with a fresh timeout, unless its
+// mode is gone. It cannot be matched until hold has passed.
+func Return(tx *state.Tx, t state.Ticket, hold time.Duration) {
+	if tx.Config.Mode(t.Mode) == nil {
+		return
+	}
+	enter(tx, &t)
+	if hold > 0 {
+		t.Held, t.Timer = true, tx.After(hold)
+	}
+}
+
+func enter(tx *state.Tx, t *state.Ticket) {
+	for _, p := range tx.Players(t.PlayerIDs()) {
+		p.Ticket = t.ID
+	}
+	if t.Room != "" {
+		r := tx.Room(t.Room)
+		r.Stage, r.Ticket = protocol.StageQueued, t.ID
+	}
+	t.Timer = timeout(tx, t)
+	tx.Create(t)
+	Recheck(tx, t)
+}
+
+func timeout(tx *state.Tx, t *state.Ticket) state.Timer {
+	if mode := tx.Config.Mode(t.Mode); mode != nil && mode.QueueTimeout > 0 {
+		return tx.After(mode.QueueTimeout)
+	}
+	return state.Timer{}
+}
+
+// Recheck pauses a ticket while any of its players is not connected.
+func Recheck(tx *state.Tx, t *state.Ticket) {
+	t.Paused = slices.ContainsFunc(tx.Players(t.PlayerIDs()), func(p *state.Player) bool { return !p.Route.Connected() })
+}
+
+// Fire ends a ticket's hold, or else the ticket.
+func Fire(tx *state.Tx, t *state.Ticket) {
+	if t.Held {
+		t.Held, t.Timer = false, timeout(tx, t)
+		return
+	}
+	Withdraw(tx, t.ID)
+	for _, p := range tx.Players(t.PlayerIDs()) {
+		tx.Notify(p, protocol.ReasonQueueTimeout, "no match was found in time")
+	}
+}

@@ -1,0 +1,196 @@
+// Package room holds the rules of rooms: opening one, its seats, and what its
+// host and members may do.
+package room
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+
+	"github.com/google/uuid"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Create opens a room with p as its host.
+func Create(tx *state.Tx, p *state.Player, req *protocol.RoomCreate) error {
+	if err := free(p); err != nil {
+		return err
+	}
+	r := &state.Room{
+		ID: uuid.NewString(), Code: newCode(), Host: p.ID, Stage: protocol.StageLobby,
+		MaxPlayers: tx.Config.MaxRoomPlayers, MinPlayers: 1,
+	}
+	seat(p, r)
+	tx.Create(r)
+	tx.Create(&state.Code{Code: r.Code, Room: r.ID})
+	return configure(tx, r, &protocol.RoomUpdate{
+		Name: &req.Name, Mode: &req.Mode, MaxPlayers: req.MaxPlayers, MinPlayers: req.MinPlayers,
+		Private: &req.Private, Settings: req.Settings,
+	})
+}
+
+// Update changes the host's room.
+func Update(tx *state.Tx, p *state.Player, req *protocol.RoomUpdate) error {
+	r, err := hosted(tx, p)
+	if err != nil {
+		return err
+	}
+	if err := r.Occupied(); err != nil {
+		return err
+	}
+	mode, settings := r.Mode, r.Settings
+	if err := configure(tx, r, req); err != nil {
+		return err
+	}
+	// The members were ready for something else.
+	if r.Mode != mode || !bytes.Equal(r.Settings, settings) {
+		r.Unready()
+	}
+	return nil
+}
+
+func configure(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
+	if req.Name != nil {
+		if r.Name = text.Clean(*req.Name, tx.Config.NameMax); r.Name == "" {
+			return protocol.BadRequest.Errorf("name must not be empty")
+		}
+	}
+	if req.Mode != nil {
+		r.Mode = *req.Mode
+		if _, err := queue.Mode(tx, r.Mode); err != nil && r.Mode != "" {
+			return err
+		}
+	}
+	if req.Private != nil {
+		r.Private = *req.Private
+	}
+	if req.Open != nil {
+		r.Closed = !*req.Open
+	}
+	return cmp.Or(resize(tx, r, req), setSettings(r, req.Settings))
+}
+
+func resize(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
+	if req.MaxPlayers != nil {
+		r.MaxPlayers = *req.MaxPlayers
+		if r.MaxPlayers < len(r.Members) || r.MaxPlayers > tx.Config.MaxRoomPlayers {
+			return protocol.BadRequest.Errorf("maxPlayers must be from %d to %d", len(r.Members), tx.Config.MaxRoomPlayers)
+		}
+	}
+	if req.MinPlayers != nil {
+		r.MinPlayers = *req.MinPlayers
+	}
+	if r.MinPlayers < 1 || r.MinPlayers > r.MaxPlayers {
+		return protocol.BadRequest.Errorf("minPlayers must be from 1 to maxPlayers, which is %d", r.MaxPlayers)
+	}
+	return nil
+}
+
+func setSettings(r *state.Room, settings json.RawMessage) error {
+	if settings == nil {
+		return nil
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, settings); err != nil || compact.Len() > protocol.MaxSettingsBytes {
+		return protocol.BadRequest.Errorf("settings must be JSON of at most %d bytes", protocol.MaxSettingsBytes)
+	}
+	if r.Settings = compact.Bytes(); compact.String() == "null" {
+		r.Settings = nil
+	}
+	return nil
+}
+
+// Promote hands the host's room to another member.
+func Promote(tx *state.Tx, p *state.Player, id string) error {
+	r, err := hostedWith(tx, p, id)
+	if err == nil {
+		r.Host = id
+	}
+	return err
+}
+
+// Ready sets a member's flag. Clearing it withdraws the room's ticket.
+func Ready(tx *state.Tx, p *state.Player, ready *bool) error {
+	if ready == nil {
+		return protocol.BadRequest.Errorf("ready must be true or false")
+	}
+	r, err := joined(tx, p)
+	if err != nil || r.Member(p.ID).Ready == *ready {
+		return err
+	}
+	queue.Withdraw(tx, r.Ticket)
+	r.Member(p.ID).Ready = *ready
+	return r.Occupied()
+}
+
+// Team sets a member's team for the room's own game.
+func Team(tx *state.Tx, p *state.Player, team *int) error {
+	r, err := joined(tx, p)
+	if err != nil {
+		return err
+	}
+	if team == nil || *team < 0 || *team >= r.MaxPlayers {
+		return protocol.BadRequest.Errorf("team must be from 0 to %d", r.MaxPlayers-1)
+	}
+	r.Member(p.ID).Team = *team
+	return r.Occupied()
+}
+
+// Chat says something to every connected member.
+func Chat(tx *state.Tx, p *state.Player, said string) error {
+	r, err := joined(tx, p)
+	if err != nil {
+		return err
+	}
+	if said = text.Clean(said, tx.Config.ChatMax); said == "" {
+		return protocol.BadRequest.Errorf("text must not be empty")
+	}
+	tx.Send(&protocol.Chat{From: p.ID, Text: said, At: tx.Now}, r.Routes()...)
+	return nil
+}
+
+// Start starts the room's own game.
+func Start(tx *state.Tx, p *state.Player) error {
+	r, err := hosted(tx, p)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(r.Occupied(), r.AllReady()); err != nil {
+		return err
+	}
+	if len(r.Members) < r.MinPlayers {
+		return protocol.NotReady.Errorf("the room has %d of the %d players it needs", len(r.Members), r.MinPlayers)
+	}
+	return match.StartRoom(tx, r)
+}
+
+// joined returns the room that p is in.
+func joined(tx *state.Tx, p *state.Player) (*state.Room, error) {
+	if p.Room == "" {
+		return nil, protocol.NotInRoom.Errorf("you are not in a room")
+	}
+	return tx.Room(p.Room), nil
+}
+
+// hosted returns the room that p hosts.
+func hosted(tx *state.Tx, p *state.Player) (*state.Room, error) {
+	r, err := joined(tx, p)
+	if err != nil {
+		return nil, err
+	}
+	return r, r.HostedBy(p)
+}
+
+// hostedWith returns the room that p hosts, if it has a member with this id.
+func hostedWith(tx *state.Tx, p *state.Player, id string) (*state.Room, error) {
+	r, err := hosted(tx, p)
+	if err == nil && r.Member(id) == nil {
+		return nil, protocol.NotFound.Errorf("playerId names no member of the room")
+	}
+	return r, err
+}

@@ -1,0 +1,117 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxKicked bounds a room's record. Past it, the earliest kick is forgotten.
+const maxKicked = 256
+
+// Join seats a player, who connects from address, in a room.
+func Join(tx *state.Tx, p *state.Player, address string, req *protocol.RoomJoin) error {
+	if (req.RoomID == "") == (req.Code == "") {
+		return protocol.BadRequest.Errorf("give either roomId or code")
+	}
+	if err := free(p); err != nil {
+		return err
+	}
+	var r *state.Room
+	if req.Code != "" {
+		var err error
+		if r, err = byCode(tx, p, address, req.Code); err != nil {
+			return err
+		}
+	} else if r = tx.FindRoom(req.RoomID); r == nil || r.Private {
+		return protocol.NotFound.Errorf("there is no public room with that id")
+	}
+	if err := r.Occupied(); err != nil {
+		return err
+	}
+	switch {
+	case slices.Contains(r.Kicked, p.ID):
+		return protocol.Unauthorized.Errorf("you were kicked from this room")
+	case r.Closed:
+		return protocol.Locked.Errorf("the host has closed the room")
+	case len(r.Members) >= r.MaxPlayers:
+		return protocol.RoomFull.Errorf("all %d seats are taken", r.MaxPlayers)
+	}
+	seat(p, r)
+	return nil
+}
+
+// free returns a refusal unless p can take a seat.
+func free(p *state.Player) error {
+	if p.Room != "" {
+		return protocol.Busy.Errorf("you are already in a room")
+	}
+	return p.Occupied()
+}
+
+func seat(p *state.Player, r *state.Room) {
+	p.Room = r.ID
+	r.Members = append(r.Members, state.Member{Presence: p.Presence})
+}
+
+// Leave gives up a player's seat.
+func Leave(tx *state.Tx, p *state.Player) error {
+	_, err := joined(tx, p)
+	if err == nil {
+		expel(tx, p)
+	}
+	return err
+}
+
+// Kick removes a member from the host's room for good.
+func Kick(tx *state.Tx, host *state.Player, id string) error {
+	r, err := hostedWith(tx, host, id)
+	switch {
+	case err != nil:
+		return err
+	case id == host.ID:
+		return protocol.BadRequest.Errorf("the host cannot kick themselves")
+	case r.Match != "" && r.Stage != protocol.StagePlaying:
+		// It would call the match off at no cost to the host.
+		return protocol.Busy.Errorf("the room has a match that is about to start")
+	}
+	p := tx.Player(id)
+	expel(tx, p)
+	tx.Notify(p, protocol.ReasonKicked, "the host removed you from the room")
+	r.Kicked = append(r.Kicked[max(0, len(r.Kicked)+1-maxKicked):], id)
+	return nil
+}
+
+// expel takes a player out of their room, its ready check and its own game. A
+// game from the queue is not the room's, so they stay in that.
+func expel(tx *state.Tx, p *state.Player) {
+	if p.Match != "" {
+		if m := tx.Match(p.Match); m.Phase == state.Checking || m.Room == p.Room {
+			match.Leave(tx, p)
+		}
+	}
+	Unseat(tx, p)
+}
+
+// Unseat takes a player who is in no ready check out of their room, if any.
+func Unseat(tx *state.Tx, p *state.Player) {
+	if p.Room == "" {
+		return
+	}
+	r := tx.Room(p.Room)
+	queue.Withdraw(tx, r.Ticket)
+	p.Room = ""
+	r.Members = slices.DeleteFunc(r.Members, func(m state.Member) bool { return m.ID == p.ID })
+	if len(r.Members) == 0 {
+		tx.Delete(tx.FindCode(r.Code))
+		tx.Delete(r)
+		return
+	}
+	if r.Host == p.ID {
+		r.Host = r.Members[0].ID
+	}
+	match.ReopenIfOut(tx, r)
+}

@@ -1,0 +1,66 @@
+package state
+
+import (
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Gateway is one incarnation of a gateway process. It lives while it keeps
+// moving its timer. Its key also names its lease and its channel.
+type Gateway struct {
+	ID      string `cbor:"1,keyasint"`
+	Revoked bool   `cbor:"2,keyasint,omitempty"` // its lease is gone and its players are being dropped
+	Timer   `cbor:"3,keyasint"`
+}
+
+// Key implements [Record].
+func (g *Gateway) Key() string { return GatewayKey(g.ID) }
+
+// GatewayKey is the key of the gateway with this id.
+func GatewayKey(id string) string { return gatewayKind + id }
+
+// FindGateway returns a gateway, or nil.
+func (tx *Tx) FindGateway(id string) *Gateway { return find[*Gateway](tx, GatewayKey(id)) }
+
+// taskCheck is how often a task is checked for having a live gateway.
+const taskCheck = 2 * time.Second
+
+// Task is a call of a hook that one gateway makes, outside any commit.
+type Task struct {
+	Gateway string `cbor:"1,keyasint,omitempty"`
+	Tries   int    `cbor:"2,keyasint,omitempty"` // how often it was given to a gateway
+}
+
+// Assign gives the task of a record to a live gateway, and sets the record's
+// timer for [Tx.Reassign].
+func (tx *Tx) Assign(record Timed, task *Task, gateway string) {
+	if task.Gateway != gateway {
+		task.Gateway = gateway
+		task.Tries++
+	}
+	*record.Clock() = tx.After(taskCheck)
+	tx.Mail(Item{Kind: TaskItem, Name: record.Key()}, Route{Gateway: gateway})
+}
+
+// Reassign reminds the task's gateway, which may have missed it. If there is
+// none, or it is dead, this gateway takes over.
+func (tx *Tx) Reassign(record Timed, task *Task) {
+	gateway := tx.Gateway
+	if owner := tx.FindGateway(task.Gateway); owner != nil && !owner.Revoked {
+		gateway = owner.ID
+	}
+	tx.Assign(record, task, gateway)
+}
+
+// Report is news for the game's backend that has not been delivered yet.
+type Report struct {
+	ID        string      `cbor:"1,keyasint"`
+	Cancelled bool        `cbor:"2,keyasint,omitempty"` // a start was called off; else a game ended
+	Result    game.Result `cbor:"3,keyasint"`
+	Task      Task        `cbor:"4,keyasint,omitzero"`
+	Timer     `cbor:"5,keyasint"`
+}
+
+// Key implements [Record].
+func (r *Report) Key() string { return reportKind + r.ID }

@@ -1,0 +1,114 @@
+package state
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// The indexes of a realm. Their members are record keys.
+const (
+	// Deadlines holds every running [Timer], scored by when it is due.
+	Deadlines = "deadlines"
+	// Listed holds the rooms that watchers see. It is mirrored, with values of
+	// type protocol.ListedRoom.
+	Listed = "listed"
+)
+
+// Matchers holds each live matcher's id and modes, scored by when it counts as
+// dead. It is the one index that does not follow from records.
+const Matchers = "matchers"
+
+// LeaderLease is the lease of the matcher that leads a mode.
+func LeaderLease(mode string) string { return "leader/" + mode }
+
+// QueueIndex holds a mode's tickets that can be matched now, by join time. It is
+// mirrored, with values of type [Ticket].
+func QueueIndex(mode string) string { return "queue/" + mode }
+
+// PlayersIndex holds the players connected to a gateway.
+func PlayersIndex(gateway string) string { return "players/" + gateway }
+
+// Entry is a record's place in an index.
+type Entry struct {
+	Index string
+	Score int64
+	// Value is set if other processes mirror the index. Each change to it is
+	// published as a [Change], on the channel that is named as the index.
+	Value any
+}
+
+// Change is the new value of a mirrored entry, or none if the entry is gone.
+type Change struct {
+	_     struct{} `cbor:",toarray"`
+	Key   string
+	Value []byte
+}
+
+// ReadAll passes each of the values that were joined in a message to visit.
+func ReadAll[T any](message []byte, visit func(T) error) error {
+	for len(message) > 0 {
+		var value T
+		var err error
+		if message, err = cbor.UnmarshalFirst(message, &value); err != nil {
+			return err
+		}
+		if err := visit(value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Entries returns every index entry that a record must have.
+func Entries(record Record) []Entry {
+	var entries []Entry
+	if timed, ok := record.(Timed); ok && timed.Clock().Due != 0 {
+		entries = append(entries, Entry{Index: Deadlines, Score: timed.Clock().Due})
+	}
+	switch r := record.(type) {
+	case *Player:
+		if r.Route.Connected() {
+			entries = append(entries, Entry{Index: PlayersIndex(r.Route.Gateway)})
+		}
+	case *Room:
+		if r.listed() {
+			entries = append(entries, Entry{Index: Listed, Value: r.listing()})
+		}
+	case *Ticket:
+		if r.Searchable() {
+			entries = append(entries, Entry{Index: QueueIndex(r.Mode), Score: r.Since, Value: *r})
+		}
+	}
+	return entries
+}
+
+// reindex turns the entries of was into those of now. Either may be nil.
+func (tx *Tx) reindex(key string, was, now Record) {
+	old := Entries(was)
+	for _, e := range Entries(now) {
+		var before Entry
+		if i := slices.IndexFunc(old, func(o Entry) bool { return o.Index == e.Index }); i >= 0 {
+			before, old = old[i], slices.Delete(old, i, i+1)
+		}
+		if before.Index == "" || before.Score != e.Score {
+			tx.Also(func(c *store.Commit) { c.Add(e.Index, key, e.Score) })
+		}
+		if !reflect.DeepEqual(before.Value, e.Value) {
+			tx.publish(e.Index, Change{Key: key, Value: Encode(e.Value)})
+		}
+	}
+	for _, e := range old {
+		tx.Also(func(c *store.Commit) { c.Remove(e.Index, key) })
+		if e.Value != nil {
+			tx.publish(e.Index, Change{Key: key})
+		}
+	}
+}
+
+func (tx *Tx) publish(channel string, value any) {
+	tx.effects.Posts = append(tx.effects.Posts, Post{Channel: channel, Payload: Encode(value)})
+}

@@ -1,0 +1,149 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Phase is how far a match has come.
+type Phase uint8
+
+// The phases of a match, and what its timer means in each.
+const (
+	Checking Phase = iota + 1 // waiting for accepts, until the check lapses
+	Starting                  // a gateway calls the start hook; the timer looks after that task
+	Playing                   // a game, until it times out
+)
+
+// Match is a set of teams, from their ready check to the end of their game.
+type Match struct {
+	ID    string `cbor:"1,keyasint"`
+	Mode  string `cbor:"2,keyasint,omitempty"`
+	Phase Phase  `cbor:"3,keyasint"`
+	Teams int    `cbor:"4,keyasint"`
+	Seats []Seat `cbor:"5,keyasint"`
+
+	// Until the game starts, a match from a queue keeps the tickets to put back.
+	Tickets  []Ticket `cbor:"6,keyasint,omitempty"`
+	Accepted []string `cbor:"7,keyasint,omitempty"`
+	Deadline int64    `cbor:"8,keyasint,omitempty"` // of the check, once it has passed
+
+	// Only a room's own game has these.
+	Room     string `cbor:"9,keyasint,omitempty"`
+	Settings []byte `cbor:"10,keyasint,omitempty"`
+
+	Task  Task `cbor:"11,keyasint,omitzero"`
+	Timer `cbor:"12,keyasint"`
+}
+
+// Seat is a player's place in a match.
+type Seat struct {
+	Presence
+	Team    int     `cbor:"4,keyasint,omitempty"`
+	Rating  float64 `cbor:"5,keyasint,omitempty"`
+	Left    bool    `cbor:"6,keyasint,omitempty"` // the player no longer points here
+	Excused bool    `cbor:"7,keyasint,omitempty"` // lost their gateway during the check
+	Payload []byte  `cbor:"8,keyasint,omitempty"` // compact JSON, for this player's eyes only
+}
+
+// Key implements [Record].
+func (m *Match) Key() string { return matchKind + m.ID }
+
+// FindMatch returns a match, or nil.
+func (tx *Tx) FindMatch(id string) *Match { return find[*Match](tx, matchKind+id) }
+
+// Match returns a match that another record points to.
+func (tx *Tx) Match(id string) *Match { return get[*Match](tx, matchKind+id) }
+
+// Seat returns a player's seat, or nil.
+func (m *Match) Seat(id string) *Seat {
+	if i := slices.IndexFunc(m.Seats, func(s Seat) bool { return s.ID == id }); i >= 0 {
+		return &m.Seats[i]
+	}
+	return nil
+}
+
+// Present returns copies of the seats whose players have not left.
+func (m *Match) Present() []Seat {
+	return slices.DeleteFunc(slices.Clone(m.Seats), func(s Seat) bool { return s.Left })
+}
+
+// PlayersOf returns the players who have not left the match.
+func (tx *Tx) PlayersOf(m *Match) []*Player {
+	return tx.Players(each(m.Present(), func(s Seat) string { return s.ID }))
+}
+
+// RoomsOf returns the rooms that wait for the match, given its players.
+func (tx *Tx) RoomsOf(m *Match, players []*Player) []*Room {
+	return slices.DeleteFunc(tx.Parties(players), func(r *Room) bool { return r.Match != m.ID })
+}
+
+// Parties returns the rooms that the players are in, in one round trip.
+func (tx *Tx) Parties(players []*Player) []*Room {
+	var ids []string
+	for _, p := range players {
+		if p.Room != "" && !slices.Contains(ids, p.Room) {
+			ids = append(ids, p.Room)
+		}
+	}
+	tx.need(roomKind, ids)
+	return each(ids, tx.Room)
+}
+
+// Describe returns the match as the game's backend sees it.
+func (m *Match) Describe(realm string) game.Match {
+	teams := make([]game.Team, m.Teams)
+	for i := range teams {
+		teams[i].Players = []game.Player{}
+	}
+	for _, s := range m.Seats {
+		teams[s.Team].Players = append(teams[s.Team].Players, game.Player{ID: s.ID, Data: s.Data, Rating: s.Rating})
+	}
+	return game.Match{ID: m.ID, Realm: realm, Mode: m.Mode, Teams: teams, RoomID: m.Room, Settings: m.Settings}
+}
+
+func (m *Match) teamsView() []protocol.Team {
+	teams := make([]protocol.Team, m.Teams)
+	for i := range teams {
+		teams[i].Players = []protocol.Player{}
+	}
+	for _, s := range m.Seats {
+		teams[s.Team].Players = append(teams[s.Team].Players, protocol.Player{ID: s.ID, Data: s.Data})
+	}
+	return teams
+}
+
+// checkView returns the match part, or nil. So does a nil match.
+func (m *Match) checkView() *protocol.Match {
+	if m == nil || m.Phase == Playing || m.Room != "" {
+		return nil
+	}
+	view := &protocol.Match{ID: m.ID, Mode: m.Mode, Deadline: m.Deadline, Teams: m.teamsView(), Accepted: append([]string{}, m.Accepted...)}
+	if m.Phase == Checking {
+		view.Deadline = m.Due
+	}
+	return view
+}
+
+// gameView returns the game part without its data, or nil. So does a nil match.
+func (m *Match) gameView() *protocol.Game {
+	if m == nil || m.Phase != Playing {
+		return nil
+	}
+	return &protocol.Game{ID: m.ID, Mode: m.Mode, Teams: m.teamsView(), Phase: protocol.PhasePlaying}
+}
+
+// Result is what remains of a game for a while, so that the backend's finish
+// can come late or twice. The timer ends it.
+type Result struct {
+	Result game.Result `cbor:"1,keyasint"`
+	Timer  `cbor:"2,keyasint"`
+}
+
+// Key implements [Record].
+func (r *Result) Key() string { return resultKind + r.Result.Match.ID }
+
+// FindResult returns the result of a match, or nil.
+func (tx *Tx) FindResult(id string) *Result { return find[*Result](tx, resultKind+id) }

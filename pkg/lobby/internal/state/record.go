@@ -1,0 +1,131 @@
+// Package state defines what a realm stores, and the transaction through which
+// rules read and change it.
+//
+// Rules only change records. Index entries, deadlines and the state that
+// players are sent all follow from the records' difference, in [Tx.Finish], so
+// no rule can forget them.
+package state
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// Record is a pointer to something stored. Records are CBOR with numbered
+// fields: a number, once released, keeps its meaning for good.
+type Record interface {
+	// Key is the record's kind, a slash, and its id.
+	Key() string
+}
+
+// The kinds of record, as prefixes of their keys.
+const (
+	formatKind  = "format/"
+	gatewayKind = "gateway/"
+	playerKind  = "player/"
+	ratingKind  = "rating/"
+	guessesKind = "guesses/"
+	roomKind    = "room/"
+	codeKind    = "code/"
+	ticketKind  = "ticket/"
+	matchKind   = "match/"
+	resultKind  = "result/"
+	reportKind  = "report/"
+)
+
+var blanks = map[string]func() Record{
+	formatKind:  func() Record { return new(Format) },
+	gatewayKind: func() Record { return new(Gateway) },
+	playerKind:  func() Record { return new(Player) },
+	ratingKind:  func() Record { return new(Rating) },
+	guessesKind: func() Record { return new(Guesses) },
+	roomKind:    func() Record { return new(Room) },
+	codeKind:    func() Record { return new(Code) },
+	ticketKind:  func() Record { return new(Ticket) },
+	matchKind:   func() Record { return new(Match) },
+	resultKind:  func() Record { return new(Result) },
+	reportKind:  func() Record { return new(Report) },
+}
+
+func kindOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
+
+// IsKey reports whether name is the key of some kind of record.
+func IsKey(name string) bool { return blanks[kindOf(name)] != nil }
+
+// Decode returns the record stored under key, or nil if data is nil.
+func Decode(key string, data []byte) (Record, error) {
+	if data == nil {
+		return nil, nil
+	}
+	blank, ok := blanks[kindOf(key)]
+	if !ok {
+		return nil, fmt.Errorf("record %q is of an unknown kind", key)
+	}
+	record := blank()
+	if err := cbor.Unmarshal(data, record); err != nil {
+		return nil, fmt.Errorf("record %q is unreadable: %w", key, err)
+	}
+	return record, nil
+}
+
+// Equal records have equal bytes, which is how a transaction finds its changes.
+var encoding = must(cbor.EncOptions{Sort: cbor.SortBytewiseLexical}.EncMode())
+
+// Encode returns the stored form of a record, or of a message between processes.
+func Encode(value any) []byte { return must(encoding.Marshal(value)) }
+
+// must is for encoding this module's own types, which only a bug can fail.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Timer is the deadline of a record that waits. The zero Timer is not running.
+type Timer struct {
+	_   struct{} `cbor:",toarray"`
+	Set int64
+	Due int64
+}
+
+// Timed is a record that embeds a [Timer].
+type Timed interface {
+	Record
+	Clock() *Timer
+}
+
+// Clock returns t.
+func (t *Timer) Clock() *Timer { return t }
+
+// After returns a timer that starts now.
+func (tx *Tx) After(d time.Duration) Timer { return Timer{Set: tx.Now, Due: tx.Now + d.Milliseconds()} }
+
+// FormatVersion is the stored format that this code reads and writes.
+const FormatVersion = 1
+
+// ErrFormat means that the realm was written in a format unknown to this code.
+var ErrFormat = errors.New("unknown stored format")
+
+// Format says how a realm is stored.
+type Format struct {
+	Version int `cbor:"1,keyasint"`
+}
+
+// Key implements [Record].
+func (*Format) Key() string { return formatKind }
+
+// CheckFormat marks a new realm, and refuses one of another format.
+func CheckFormat(tx *Tx) error {
+	switch format := find[*Format](tx, formatKind); {
+	case format == nil:
+		tx.Create(&Format{Version: FormatVersion})
+	case format.Version != FormatVersion:
+		return fmt.Errorf("%w: realm %s has format %d and this version of Foyer reads format %d", ErrFormat, tx.Realm, format.Version, FormatVersion)
+	}
+	return nil
+}

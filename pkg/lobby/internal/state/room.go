@@ -1,0 +1,146 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Room is a group of players, and their party when they queue.
+type Room struct {
+	ID         string   `cbor:"1,keyasint"`
+	Code       string   `cbor:"2,keyasint"`
+	Name       string   `cbor:"3,keyasint"`
+	Mode       string   `cbor:"4,keyasint,omitempty"`
+	Host       string   `cbor:"5,keyasint"` // always a member
+	MaxPlayers int      `cbor:"6,keyasint"`
+	MinPlayers int      `cbor:"7,keyasint"`
+	Private    bool     `cbor:"8,keyasint,omitempty"`
+	Closed     bool     `cbor:"9,keyasint,omitempty"`
+	Settings   []byte   `cbor:"10,keyasint,omitempty"` // compact JSON
+	Members    []Member `cbor:"11,keyasint"`           // in order of arrival; never empty
+	Kicked     []string `cbor:"12,keyasint,omitempty"`
+
+	// In the lobby stage, and only then, the room has neither ticket nor match.
+	Stage  protocol.Stage `cbor:"13,keyasint"`
+	Ticket string         `cbor:"14,keyasint,omitempty"`
+	Match  string         `cbor:"15,keyasint,omitempty"`
+}
+
+// Member is a player in a room.
+type Member struct {
+	Presence
+	Ready bool `cbor:"4,keyasint,omitempty"`
+	Team  int  `cbor:"5,keyasint,omitempty"`
+}
+
+// Key implements [Record].
+func (r *Room) Key() string { return roomKind + r.ID }
+
+// FindRoom returns a room, or nil.
+func (tx *Tx) FindRoom(id string) *Room { return find[*Room](tx, roomKind+id) }
+
+// Room returns a room that another record points to.
+func (tx *Tx) Room(id string) *Room { return get[*Room](tx, roomKind+id) }
+
+// Member returns the member with this id, or nil.
+func (r *Room) Member(id string) *Member {
+	if i := slices.IndexFunc(r.Members, func(m Member) bool { return m.ID == id }); i >= 0 {
+		return &r.Members[i]
+	}
+	return nil
+}
+
+// MemberIDs returns the ids of the members, in order of arrival.
+func (r *Room) MemberIDs() []string {
+	return each(r.Members, func(m Member) string { return m.ID })
+}
+
+// Routes returns the routes of the members.
+func (r *Room) Routes() []Route { return each(r.Members, func(m Member) Route { return m.Route }) }
+
+// Occupied returns a refusal unless the room is in its lobby stage.
+func (r *Room) Occupied() error {
+	if r.Stage != protocol.StageLobby {
+		return protocol.Busy.Errorf("the room is %s", r.Stage)
+	}
+	return nil
+}
+
+// HostedBy returns a refusal unless p is the host.
+func (r *Room) HostedBy(p *Player) error {
+	if r.Host != p.ID {
+		return protocol.NotHost.Errorf("only the host can do that")
+	}
+	return nil
+}
+
+// AllReady returns a refusal unless every member is ready.
+func (r *Room) AllReady() error {
+	if slices.ContainsFunc(r.Members, func(m Member) bool { return !m.Ready }) {
+		return protocol.NotReady.Errorf("not every member is ready")
+	}
+	return nil
+}
+
+// Unready clears every ready flag.
+func (r *Room) Unready() {
+	for i := range r.Members {
+		r.Members[i].Ready = false
+	}
+}
+
+// Reopen returns the room to its lobby stage.
+func (r *Room) Reopen() { r.Stage, r.Ticket, r.Match = protocol.StageLobby, "", "" }
+
+func (r *Room) listed() bool {
+	return !r.Private && !r.Closed && r.Stage == protocol.StageLobby && len(r.Members) < r.MaxPlayers
+}
+
+func (r *Room) listing() protocol.ListedRoom {
+	return protocol.ListedRoom{ID: r.ID, Name: r.Name, Mode: r.Mode, Players: len(r.Members), MaxPlayers: r.MaxPlayers}
+}
+
+func (r *Room) view() *protocol.Room {
+	return &protocol.Room{
+		ID: r.ID, Code: r.Code, Name: r.Name, Mode: r.Mode, Host: r.Host,
+		MaxPlayers: r.MaxPlayers, MinPlayers: r.MinPlayers, Private: r.Private, Open: !r.Closed,
+		Settings: r.Settings, Stage: r.Stage,
+		Members: each(r.Members, func(m Member) protocol.Member {
+			return protocol.Member{ID: m.ID, Data: m.Data, Ready: m.Ready, Connected: m.Route.Connected(), Team: m.Team}
+		}),
+	}
+}
+
+// Code leads from what players type to a room.
+type Code struct {
+	Code string `cbor:"1,keyasint"`
+	Room string `cbor:"2,keyasint"`
+}
+
+// Key implements [Record].
+func (c *Code) Key() string { return codeKind + c.Code }
+
+// FindCode returns a code, or nil.
+func (tx *Tx) FindCode(code string) *Code { return find[*Code](tx, codeKind+code) }
+
+// Guesses is what a player or an address owes for wrong room codes. The debt is
+// time, and is paid off when the timer is due.
+type Guesses struct {
+	Who   string `cbor:"1,keyasint"`
+	Timer `cbor:"2,keyasint"`
+}
+
+// Key implements [Record].
+func (g *Guesses) Key() string { return guessesKind + g.Who }
+
+// FindGuesses returns someone's debt, or nil.
+func (tx *Tx) FindGuesses(who string) *Guesses { return find[*Guesses](tx, guessesKind+who) }
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

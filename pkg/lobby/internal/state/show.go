@@ -1,0 +1,143 @@
+package state
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// The parts of a player's state.
+const (
+	roomPart   = "room"
+	QueuedPart = "queued" // the gateway adds what is approximate
+	matchPart  = "match"
+	gamePart   = "game"
+	lockPart   = "lockedUntil"
+	noticePart = "notice"
+)
+
+func (tx *Tx) part(name string, value any, to ...Route) {
+	tx.post(Item{Kind: PartItem, Name: name, Body: must(json.Marshal(value))}, to...)
+}
+
+// showAll sends a player every part.
+func (tx *Tx) showAll(p *Player) {
+	var room *protocol.Room
+	if p.Room != "" {
+		room = tx.Room(p.Room).view()
+	}
+	var m *Match
+	if p.Match != "" {
+		m = tx.Match(p.Match)
+	}
+	tx.part(roomPart, room, p.Route)
+	tx.part(QueuedPart, tx.queuedView(p), p.Route)
+	tx.part(matchPart, m.checkView(), p.Route)
+	if running := m.gameView(); running != nil {
+		tx.showGame(running, []Seat{*m.Seat(p.ID)})
+	} else {
+		tx.part(gamePart, nil, p.Route)
+	}
+	tx.part(lockPart, lockView(p), p.Route)
+	tx.part(noticePart, p.Notice, p.Route)
+}
+
+// showPlayer sends what changed in a player's own record. A room or a match
+// that the player enters has changed too, and shows itself.
+func (tx *Tx) showPlayer(was, p *Player) {
+	if was == nil {
+		return
+	}
+	to := p.Route
+	if p.Gone() {
+		to = was.Route // bye is answered with the state that it caused
+	}
+	if was.Room != "" && p.Room == "" {
+		tx.part(roomPart, nil, to)
+	}
+	if was.Ticket != p.Ticket {
+		tx.part(QueuedPart, tx.queuedView(p), to)
+	}
+	if was.Match != "" && was.Match != p.Match {
+		tx.part(matchPart, nil, to)
+		tx.part(gamePart, nil, to)
+	}
+	if was.LockedUntil != p.LockedUntil {
+		tx.part(lockPart, lockView(p), to)
+	}
+	if !reflect.DeepEqual(was.Notice, p.Notice) {
+		tx.part(noticePart, p.Notice, to)
+	}
+}
+
+func (tx *Tx) showRoom(was, r *Room) {
+	if view := r.view(); was == nil || !reflect.DeepEqual(was.view(), view) {
+		tx.part(roomPart, view, r.Routes()...)
+	}
+}
+
+// showMatch sends an accept as a small event, since a hundred players would
+// otherwise get the whole roster a hundred times.
+func (tx *Tx) showMatch(was, m *Match) {
+	seats := m.Present()
+	to := make([]Route, len(seats))
+	for i, seat := range seats {
+		to[i] = seat.Route
+	}
+	before, check := was.checkView(), m.checkView()
+	if before != nil {
+		for _, id := range m.Accepted[min(len(before.Accepted), len(m.Accepted)):] {
+			tx.post(Item{Kind: FrameItem, Body: Frame(&protocol.Accepted{MatchID: m.ID, PlayerID: id})}, to...)
+			before.Accepted = append(before.Accepted, id)
+		}
+	}
+	if !reflect.DeepEqual(before, check) {
+		tx.part(matchPart, check, to...)
+	}
+	if running := m.gameView(); running != nil && !reflect.DeepEqual(was.gameView(), running) {
+		tx.showGame(running, seats)
+	}
+}
+
+// showGame sends the roster once, and then to each seat its own payload.
+func (tx *Tx) showGame(running *protocol.Game, seats []Seat) {
+	var plain, own []Route
+	for _, seat := range seats {
+		if seat.Payload == nil {
+			plain = append(plain, seat.Route)
+		} else {
+			own = append(own, seat.Route)
+		}
+	}
+	if plain != nil {
+		tx.part(gamePart, running, plain...)
+	}
+	if own == nil {
+		return
+	}
+	tx.part(gamePart, struct {
+		*protocol.Game
+		Data *struct{} `json:"data,omitempty"` // hides the game's
+	}{Game: running}, own...)
+	for _, seat := range seats {
+		if seat.Payload != nil {
+			tx.post(Item{Kind: FieldItem, Name: gamePart, Body: append([]byte(`"data":`), seat.Payload...)}, seat.Route)
+		}
+	}
+}
+
+func (tx *Tx) queuedView(p *Player) *protocol.Queued {
+	if p.Ticket == "" {
+		return nil
+	}
+	t := tx.Ticket(p.Ticket)
+	return &protocol.Queued{Mode: t.Mode, Since: t.Since}
+}
+
+func lockView(p *Player) *int64 {
+	if p.LockedUntil == 0 {
+		return nil
+	}
+	return &p.LockedUntil
+}

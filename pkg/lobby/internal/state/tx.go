@@ -1,0 +1,188 @@
+package state
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// Env is what a rule knows besides the records.
+type Env struct {
+	Realm   string
+	Config  *game.Config
+	Hooks   Hooks
+	Gateway string // the incarnation that commits; empty in a matcher
+	Now     int64
+}
+
+// Hooks says which hooks the committing gateway has.
+type Hooks struct{ Rating, Start, Cancel, Finish bool }
+
+// Source gives a transaction its records. Its methods may stop the rule, by
+// panic, so that the engine can fetch what is missing and run it again.
+type Source interface {
+	// Get returns a record's bytes, or nil if it is absent.
+	Get(key string) []byte
+	// Need announces records, so that one round trip fetches them all.
+	Need(keys []string)
+	// AssumeAbsent saves the fetch of a key that was just drawn at random.
+	AssumeAbsent(key string)
+}
+
+// Tx is one run of a rule. A rule may run many times before it commits, so it
+// has no effects but those on its Tx.
+type Tx struct {
+	Env
+	// Supplied holds what the rating hook said, by player. See [Tx.Ratings].
+	Supplied map[string]float64
+
+	source  Source
+	slots   []*slot
+	byKey   map[string]*slot
+	resends []*Player
+	letters []letter // sent after the state that the changes cause
+	effects Effects
+}
+
+// slot is a record that the rule has touched.
+type slot struct {
+	key    string
+	stored []byte // nil if it was absent
+	record Record // nil if it is absent now
+}
+
+// Effects is what a finished transaction wants committed.
+type Effects struct {
+	Writes []Write
+	Steps  []func(*store.Commit)
+	Posts  []Post
+}
+
+// Write is the new content of a record, or nil to delete it.
+type Write struct {
+	Key  string
+	Data []byte
+}
+
+// Post is a payload for a channel.
+type Post struct {
+	Channel string
+	Payload []byte
+}
+
+// Begin starts a transaction.
+func Begin(env Env, source Source) *Tx {
+	return &Tx{Env: env, source: source, byKey: map[string]*slot{}}
+}
+
+// Undo forgets all that the rule has done. Records loaded before it are stale.
+func (tx *Tx) Undo() { *tx = *Begin(tx.Env, tx.source) }
+
+// Load returns the record under key, or nil. Changes to it are committed.
+func (tx *Tx) Load(key string) Record {
+	if s := tx.byKey[key]; s != nil {
+		return s.record
+	}
+	stored := tx.source.Get(key)
+	record := must(Decode(key, stored))
+	tx.add(&slot{key: key, stored: stored, record: record})
+	return record
+}
+
+// Create stores a record whose key was loaded and found absent, or is random.
+func (tx *Tx) Create(record Record) {
+	key := record.Key()
+	if s := tx.byKey[key]; s != nil {
+		s.record = record
+		return
+	}
+	tx.source.AssumeAbsent(key)
+	tx.add(&slot{key: key, record: record})
+}
+
+// Delete removes a loaded record.
+func (tx *Tx) Delete(record Record) { tx.byKey[record.Key()].record = nil }
+
+// Also adds a step to the commit that is not a change of a record.
+func (tx *Tx) Also(step func(*store.Commit)) { tx.effects.Steps = append(tx.effects.Steps, step) }
+
+func (tx *Tx) add(s *slot) {
+	tx.slots = append(tx.slots, s)
+	tx.byKey[s.key] = s
+}
+
+// find returns a record, or nil.
+func find[R Record](tx *Tx, key string) R {
+	record, _ := tx.Load(key).(R)
+	return record
+}
+
+// get returns a record that another one points to. If it is absent, the two
+// were most likely read at different moments, and the engine runs the rule again.
+func get[R Record](tx *Tx, key string) R {
+	record, ok := tx.Load(key).(R)
+	if !ok {
+		panic(fmt.Errorf("record %q is missing", key))
+	}
+	return record
+}
+
+// need fetches the records of one kind with these ids together.
+func (tx *Tx) need(kind string, ids []string) {
+	keys := make([]string, 0, len(ids))
+	for _, id := range ids {
+		if key := kind + id; tx.byKey[key] == nil {
+			keys = append(keys, key)
+		}
+	}
+	tx.source.Need(keys)
+}
+
+// Finish works out everything that follows from the rule's changes.
+func (tx *Tx) Finish() Effects {
+	type change struct{ was, now Record }
+	var changes []change
+	for _, s := range tx.slots {
+		last := s.record
+		if p, ok := last.(*Player); ok {
+			p.settle(tx)
+		}
+		var data []byte
+		if s.record != nil {
+			data = Encode(s.record)
+		}
+		if bytes.Equal(data, s.stored) {
+			continue
+		}
+		was := must(Decode(s.key, s.stored))
+		tx.effects.Writes = append(tx.effects.Writes, Write{Key: s.key, Data: data})
+		tx.reindex(s.key, was, s.record)
+		changes = append(changes, change{was, last})
+	}
+	// Players go first: theirs are the parts that clear, and a later part wins.
+	for _, c := range changes {
+		if p, ok := c.now.(*Player); ok {
+			was, _ := c.was.(*Player)
+			tx.showPlayer(was, p)
+		}
+	}
+	for _, c := range changes {
+		switch now := c.now.(type) {
+		case *Room:
+			was, _ := c.was.(*Room)
+			tx.showRoom(was, now)
+		case *Match:
+			was, _ := c.was.(*Match)
+			tx.showMatch(was, now)
+		}
+	}
+	for _, p := range tx.resends {
+		tx.showAll(p)
+	}
+	for _, l := range tx.letters {
+		tx.post(l.item, l.to...)
+	}
+	return tx.effects
+}

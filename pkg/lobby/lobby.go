@@ -1,0 +1,92 @@
+// Package lobby is Foyer for a Go program to embed: rooms, queues, ready checks
+// and starts, kept in Redis, behind any socket library.
+//
+// A [Lobby] serves players' connections and a [Matcher] makes their matches.
+// Run any number of each, in any processes: those with the same Redis and realm
+// form one cluster, and any of them may die.
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// Options configures a [Lobby], a [Matcher] or an [Audit].
+type Options struct {
+	// Redis holds all state. [store.Dial] makes a client with suitable timeouts.
+	Redis redis.UniversalClient
+	// Realm names the pool of players who can meet. The default is "main".
+	Realm string
+	// Config holds the rules. Start from [game.DefaultConfig].
+	Config game.Config
+	// Hooks tie a [Lobby] to the game. All lobbies of a realm need the same ones.
+	Hooks Hooks
+	// Logger gets what an operator should know. The default discards it.
+	Logger *slog.Logger
+}
+
+func (o Options) realm() (engine.Realm, error) {
+	name := cmp.Or(o.Realm, "main")
+	if o.Redis == nil {
+		return engine.Realm{}, errors.New("lobby: Options.Redis is required")
+	}
+	if err := cmp.Or(game.ValidateName("realm", name), o.Config.Validate()); err != nil {
+		return engine.Realm{}, fmt.Errorf("lobby: %w", err)
+	}
+	o.Config.Modes = slices.Clone(o.Config.Modes)
+	log := cmp.Or(o.Logger, slog.New(slog.DiscardHandler)).With("realm", name)
+	s := store.New(o.Redis, name)
+	return engine.Realm{Name: name, Store: s, Config: &o.Config, Log: log, Now: s.Now}, nil
+}
+
+// Lobby serves connections in one realm. It is safe for concurrent use.
+type Lobby struct {
+	gateway *engine.Gateway
+	admit   func(context.Context, Hello) (Identity, error)
+	modes   []protocol.Mode
+}
+
+// New returns a lobby that serves once it runs. It does no I/O.
+func New(o Options) (*Lobby, error) {
+	realm, err := o.realm()
+	if err != nil {
+		return nil, err
+	}
+	return newLobby(realm, o.Hooks)
+}
+
+func newLobby(realm engine.Realm, hooks Hooks) (*Lobby, error) {
+	if hooks.Admit == nil {
+		return nil, errors.New("lobby: Hooks.Admit is required; to let anyone in, have it return lobby.Guest()")
+	}
+	l := &Lobby{admit: hooks.Admit, modes: []protocol.Mode{}}
+	l.gateway = engine.NewGateway(realm, engine.Hooks{Rating: hooks.RatingOf, Start: hooks.OnStart, Cancel: hooks.OnCancel, Finish: hooks.OnFinish})
+	for _, mode := range realm.Config.Modes {
+		l.modes = append(l.modes, protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize})
+	}
+	return l, nil
+}
+
+// Run serves until ctx ends, and may be called once. It then closes every
+// session with [protocol.CloseDraining], starts their reconnect windows, and
+// returns nil. It rides out Redis outages, and fails only on a realm that is
+// stored in a format it cannot read.
+func (l *Lobby) Run(ctx context.Context) error { return l.gateway.Run(ctx) }
+
+// Started is closed when the lobby first can serve.
+func (l *Lobby) Started() <-chan struct{} { return l.gateway.Started() }
+
+// Ready returns nil while the lobby holds its lease and hears its channel, and
+// otherwise the reason. It does no I/O.
+func (l *Lobby) Ready() error { return l.gateway.Ready() }

@@ -1,0 +1,33 @@
+package lobby
+
+import (
+	"context"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+)
+
+// Matcher makes matches in one realm. The matchers of a realm share its modes
+// between them, with one leader for each, and stand in for each other.
+type Matcher struct{ engine *engine.Matcher }
+
+// NewMatcher returns a matcher that works once it runs. It does no I/O, and
+// needs no hooks.
+func NewMatcher(o Options) (*Matcher, error) {
+	realm, err := o.realm()
+	if err != nil {
+		return nil, err
+	}
+	return &Matcher{engine: engine.NewMatcher(realm)}, nil
+}
+
+// Run matches until ctx ends, and may be called once. It then hands its modes
+// over and returns nil. It rides out Redis outages, and fails only on a realm
+// that is stored in a format it cannot read.
+func (m *Matcher) Run(ctx context.Context) error { return m.engine.Run(ctx) }
+
+// Ready returns nil while Redis answers, whether the matcher leads or stands by,
+// and otherwise the reason. It does no I/O.
+func (m *Matcher) Ready() error { return m.engine.Ready() }
+
+// Leading returns the modes that the matcher leads now.
+func (m *Matcher) Leading() []string { return m.engine.Leading() }

@@ -1,0 +1,138 @@
+package lobby
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/fnv"
+	"math/rand/v2"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// floodFactor is how many times the rate limit closes a connection.
+const floodFactor = 3
+
+// Transport carries messages to one client. Its methods must not block or call
+// into the [Session]. One that cannot keep up should close its socket with
+// [protocol.CloseTooSlow]: the client resumes and gets its state.
+type Transport interface {
+	// Send queues one JSON message. The frame is shared, and must not be changed.
+	Send(frame []byte)
+	// Close ends the connection after the frames already sent.
+	Close(code int, reason string)
+}
+
+// Session is one client's connection to a [Lobby].
+type Session struct {
+	lobby      *Lobby
+	conn       *engine.Conn
+	address    string
+	helloTimer *time.Timer
+	allowed    *rate.Limiter
+	tolerated  *rate.Limiter
+}
+
+// Connect adds a connection from address, which is used for limits and passed
+// to the Admit hook. Call [Session.Disconnect] when the connection is gone.
+func (l *Lobby) Connect(t Transport, address string) *Session {
+	config := l.gateway.Config
+	s := &Session{
+		lobby: l, conn: l.gateway.Open(t), address: address,
+		allowed:   rate.NewLimiter(rate.Limit(config.RatePerSecond), config.RatePerSecond),
+		tolerated: rate.NewLimiter(rate.Limit(floodFactor*config.RatePerSecond), floodFactor*config.RatePerSecond),
+	}
+	s.helloTimer = time.AfterFunc(config.HelloTimeout, func() {
+		s.refuse("", protocol.BadRequest.Errorf("no hello within %v", config.HelloTimeout))
+	})
+	return s
+}
+
+// Disconnect says that the connection is gone, and starts its player's reconnect
+// window. It does not block, and is safe to repeat.
+func (s *Session) Disconnect() {
+	s.helloTimer.Stop()
+	s.conn.Close(0, "")
+}
+
+// Handle takes one message from the client, trusting nothing in it, and returns
+// when it has been answered. Call it from one goroutine at a time.
+func (s *Session) Handle(frame []byte) {
+	if s.conn.Closed() {
+		return
+	}
+	id, request, err := protocol.DecodeRequest(frame)
+	switch {
+	case !s.conn.Welcomed():
+		s.helloTimer.Stop()
+		if err == nil {
+			err = s.hello(request)
+		}
+		if err != nil {
+			s.refuse(id, protocol.AsError(err))
+			return
+		}
+		s.conn.Send(rules.Answer(id, nil))
+	case !s.tolerated.Allow():
+		s.conn.Close(protocol.CloseFlooding, "far too many messages")
+	case !s.allowed.Allow():
+		limit := s.lobby.gateway.Config.RatePerSecond
+		s.answer(id, protocol.RateLimited.Errorf("more than %d messages a second", limit).RetryAfter(time.Second/time.Duration(limit)))
+	case err != nil:
+		s.answer(id, err)
+	default:
+		s.serve(id, request)
+	}
+}
+
+// serve answers what concerns only this connection, and commits the rest.
+func (s *Session) serve(id string, request protocol.Request) {
+	switch req := request.(type) {
+	case *protocol.Ping:
+		s.conn.Send(state.Frame(&protocol.Pong{Now: s.lobby.gateway.Now()}))
+	case *protocol.RoomsWatch:
+		if mode := req.Filter.Mode; mode != "" && s.lobby.gateway.Config.Mode(mode) == nil {
+			s.answer(id, protocol.UnknownMode.Errorf("there is no mode %.64q", mode))
+			return
+		}
+		s.conn.Watch(req.Filter)
+	case *protocol.RoomsUnwatch:
+		s.conn.Unwatch()
+	default:
+		// The answer comes through Redis, in order with the state that it caused.
+		err := s.conn.Command(rules.Command{Address: s.address, ID: id, Key: requestKey(id), Request: request})
+		if err != nil && !errors.Is(err, engine.ErrClosed) {
+			s.answer(id, err)
+		}
+		return
+	}
+	s.conn.Send(rules.Answer(id, nil))
+}
+
+func (s *Session) answer(id string, err error) { s.conn.Send(rules.Answer(id, protocol.AsError(err))) }
+
+// refuse ends a connection that was not admitted.
+func (s *Session) refuse(id string, refusal *protocol.Error) {
+	s.answer(id, refusal)
+	code := protocol.CloseRefused
+	if refusal.Code.Temporary() {
+		code = protocol.CloseOverloaded
+	}
+	s.conn.Close(code, string(refusal.Code))
+}
+
+func requestKey(id string) (key state.RequestKey) {
+	sum := rand.Uint64()
+	if id != "" {
+		hash := fnv.New64a()
+		hash.Write([]byte(id))
+		sum = hash.Sum64()
+	}
+	binary.BigEndian.PutUint64(key[:], sum)
+	return key
+}

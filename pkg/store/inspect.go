@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Contents names what a realm holds.
+type Contents struct{ Records, Indexes, Leases, Channels []string }
+
+// List walks the whole database in pages. It is for audits and exports, never
+// for a request. A name may come twice.
+func (s *Store) List(ctx context.Context) (Contents, error) {
+	var node redis.Cmdable = s.redis
+	if cluster, ok := s.redis.(*redis.ClusterClient); ok {
+		master, err := cluster.MasterForKey(ctx, s.keys.prefix)
+		if err != nil {
+			return Contents{}, fmt.Errorf("find the realm's shard: %w", err)
+		}
+		node = master
+	}
+	var all Contents
+	kinds := map[string]*[]string{s.keys.record(""): &all.Records, s.keys.index(""): &all.Indexes, s.keys.lease(""): &all.Leases}
+	scan := node.Scan(ctx, 0, s.keys.prefix+"*", pageSize).Iterator()
+	for scan.Next(ctx) {
+		for prefix, names := range kinds {
+			if name, ok := strings.CutPrefix(scan.Val(), prefix); ok {
+				*names = append(*names, name)
+			}
+		}
+	}
+	if err := scan.Err(); err != nil {
+		return Contents{}, fmt.Errorf("list keys: %w", err)
+	}
+	channels, err := s.redis.HKeys(ctx, s.keys.heads()).Result()
+	if err != nil {
+		return Contents{}, fmt.Errorf("list channels: %w", err)
+	}
+	for _, channel := range channels {
+		all.Channels = append(all.Channels, strings.TrimPrefix(channel, s.keys.channel("")))
+	}
+	return all, nil
+}
+
+// Probe names one thing: a member of an index, a lease, or a channel's numbering.
+type Probe struct{ Index, Member, Lease, Channel string }
+
+// Exist reports whether each thing exists.
+func (s *Store) Exist(ctx context.Context, probes ...Probe) ([]bool, error) {
+	pipe := s.redis.Pipeline()
+	for _, p := range probes {
+		switch {
+		case p.Lease != "":
+			pipe.Get(ctx, s.keys.lease(p.Lease))
+		case p.Channel != "":
+			pipe.HGet(ctx, s.keys.heads(), s.keys.channel(p.Channel))
+		default:
+			pipe.ZScore(ctx, s.keys.index(p.Index), p.Member)
+		}
+	}
+	replies, _ := pipe.Exec(ctx) // each reply has its own error
+	exist := make([]bool, len(replies))
+	for i, reply := range replies {
+		if exist[i] = reply.Err() == nil; !exist[i] && !errors.Is(reply.Err(), redis.Nil) {
+			return nil, fmt.Errorf("probe: %w", reply.Err())
+		}
+	}
+	return exist, nil
+}
