@@ -1,0 +1,123 @@
+package rig
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/internal/testenv"
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Deployment is a Redis, a config and a game backend, and the gateways and
+// matchers that a test starts on them.
+type Deployment struct {
+	Backend *Backend
+
+	t                   *testing.T
+	flags               []string // the ones that every program gets
+	jwtSecret, adminKey string
+
+	mu                 sync.Mutex
+	gateways, matchers []*Program
+}
+
+// Deploy prepares a deployment on the Redis at redisURL. The rules are YAML, to
+// which it adds auth, adminKey and start.
+func Deploy(t *testing.T, redisURL, rules string) *Deployment {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "foyer.yaml")
+	d := &Deployment{
+		Backend:   startBackend(t),
+		t:         t,
+		flags:     []string{"--config", path, "--redis", redisURL},
+		jwtSecret: rand.Text() + rand.Text(),
+		adminKey:  rand.Text() + rand.Text(),
+	}
+	config := fmt.Sprintf("%s\nauth: {jwtSecret: %q}\nadminKey: %q\nstart: {webhook: %q, secret: %q}\n",
+		rules, d.jwtSecret, d.adminKey, d.Backend.url, d.Backend.secret)
+	Must(t, os.WriteFile(path, []byte(config), 0o600))
+	return d
+}
+
+// StartGateway returns a new gateway once it is ready.
+func (d *Deployment) StartGateway() *Program {
+	d.t.Helper()
+	p := Run(d.t, "gateway", append([]string{"--listen", anyPort, "--admin-listen", anyPort}, d.flags...)...)
+	addresses := p.AwaitOutput(`"gateway started" listen=(\S+) admin=(\S+)\s`)
+	p.listen, p.admin = addresses[1], addresses[2]
+	p.awaitReady()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.gateways = append(d.gateways, p)
+	return p
+}
+
+// StartMatcher returns a new matcher once it is ready, as leader or standby.
+func (d *Deployment) StartMatcher() *Program {
+	d.t.Helper()
+	p := Run(d.t, "matcher", append([]string{"--admin-listen", anyPort}, d.flags...)...)
+	p.admin = p.AwaitOutput(`"matcher started" admin=(\S+)\s`)[1]
+	p.awaitReady()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.matchers = append(d.matchers, p)
+	return p
+}
+
+// Leader returns the matcher that last logged taking the lead of a mode, or nil.
+func (d *Deployment) Leader(mode string) *Program {
+	d.t.Helper()
+	leading := regexp.MustCompile(`time=(\S+) level=INFO msg=leading .*\bmode=` + regexp.QuoteMeta(mode) + `\s`)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var leader *Program
+	var latest time.Time
+	for _, matcher := range d.matchers {
+		for _, line := range leading.FindAllStringSubmatch(matcher.Output(), -1) {
+			at, err := time.Parse(time.RFC3339, line[1])
+			Must(d.t, err)
+			if at.After(latest) {
+				leader, latest = matcher, at
+			}
+		}
+	}
+	return leader
+}
+
+// Finish reports a game's ranks to a gateway, as the game's backend would.
+func (d *Deployment) Finish(gateway *Program, matchID string, ranks ...int) {
+	d.t.Helper()
+	body, err := json.Marshal(game.Outcome{Ranks: ranks})
+	Must(d.t, err)
+	Must(d.t, gateway.call(http.MethodPost, "/v1/matches/"+matchID+"/finish", d.adminKey, string(body)))
+}
+
+// Audit fails the test unless foyerctl finds the stored state sound.
+func (d *Deployment) Audit() {
+	d.t.Helper()
+	audit := testenv.Start(d.t, command(d.t, "foyerctl", append([]string{"audit"}, d.flags...)...))
+	if err := audit.Wait(Context(d.t)); err != nil {
+		d.t.Errorf("foyerctl audit: %v\n%s", err, audit.Output())
+	}
+}
+
+// route stands in for a load balancer: it returns the preferred gateway while
+// that runs, then any other that does, or nil.
+func (d *Deployment) route(preferred *Program) *Program {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, gateway := range append([]*Program{preferred}, d.gateways...) {
+		if !gateway.gone.Load() {
+			return gateway
+		}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package rig
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/pkg/client"
+)
+
+// Player is a running client. It signs in once, so after a drop it either
+// resumes or stays out, and a test cannot take a fresh sign-in for a resume.
+type Player struct {
+	*client.Client
+	ID string
+
+	t        *testing.T
+	gateway  atomic.Pointer[Program]
+	stranded atomic.Bool
+}
+
+// Connect signs a player in at a gateway. If that gateway ends, the player's
+// client finds another.
+func (d *Deployment) Connect(id string, gateway *Program) *Player {
+	d.t.Helper()
+	p := &Player{ID: id, t: d.t}
+	claims := jwt.RegisteredClaims{Subject: id, ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(d.jwtSecret))
+	Must(d.t, err)
+
+	var admitted atomic.Bool
+	signIn := func(context.Context) (string, error) {
+		if admitted.Load() {
+			return "", errors.New("the player had to sign in again, and not resume")
+		}
+		return token, nil
+	}
+	dial := func(ctx context.Context, network, _ string) (net.Conn, error) {
+		next := d.route(gateway)
+		if next == nil || p.stranded.Load() {
+			return nil, errors.New("no gateway is in reach")
+		}
+		p.gateway.Store(next)
+		return new(net.Dialer).DialContext(ctx, network, next.listen)
+	}
+	p.Client, err = client.New(client.Options{
+		URL:        "ws://" + gateway.listen + "/v1/ws",
+		Name:       id,
+		Token:      signIn,
+		Dialer:     &websocket.Dialer{NetDialContext: dial},
+		MinBackoff: 50 * time.Millisecond,
+	})
+	Must(d.t, err)
+
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = p.Run(d.t.Context()) // Its error is also that of every later wait and request.
+	}()
+	d.t.Cleanup(func() { <-ended })
+	p.Await("a welcome", func(s client.State) bool { return s.Status == client.Connected })
+	admitted.Store(true)
+	return p
+}
+
+// Await returns the player's state once it satisfies ok. The description
+// completes "waits for" in a failure.
+func (p *Player) Await(description string, ok func(client.State) bool) client.State {
+	p.t.Helper()
+	state, err := p.Wait(Context(p.t), ok)
+	if err != nil {
+		shown, _ := json.Marshal(state)
+		p.t.Fatalf("%s waits for %s: %v\nstate: %s", p.ID, description, err, shown)
+	}
+	return state
+}
+
+// Gateway returns the gateway that answers the player now. After a drop it
+// waits for the resume.
+func (p *Player) Gateway() *Program {
+	p.t.Helper()
+	Must(p.t, p.Ping(Context(p.t)))
+	return p.gateway.Load()
+}
+
+// Strand leaves the player's connection alone, and lets them make no other.
+func (p *Player) Strand() { p.stranded.Store(true) }

@@ -1,0 +1,94 @@
+package rig
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/foyer/foyer/internal/testenv"
+)
+
+// anyPort lets a program choose its own port, which it then logs.
+const anyPort = "127.0.0.1:0"
+
+// Program is a running gateway or matcher.
+type Program struct {
+	t       *testing.T
+	process *testenv.Process
+	gone    atomic.Bool
+
+	listen, admin string // host:port; a matcher has only admin
+}
+
+// Run starts one of the programs in cmd/. The test fails if the program
+// reports a data race, and a failed test shows the program's output.
+func Run(t *testing.T, name string, args ...string) *Program {
+	t.Helper()
+	p := &Program{t: t, process: testenv.Start(t, command(t, name, args...))}
+	t.Cleanup(func() {
+		p.Kill()
+		if strings.Contains(p.Output(), "WARNING: DATA RACE") {
+			t.Errorf("%s has a data race", name)
+		}
+		if t.Failed() {
+			t.Logf("output of %s:\n%s", name, p.Output())
+		}
+	})
+	return p
+}
+
+// Output is all that the program has printed so far.
+func (p *Program) Output() string { return p.process.Output() }
+
+// AwaitOutput returns the first match of a regular expression in the output,
+// with its submatches.
+func (p *Program) AwaitOutput(pattern string) []string {
+	p.t.Helper()
+	match, err := p.process.Await(Context(p.t), regexp.MustCompile(pattern))
+	Must(p.t, err)
+	return match
+}
+
+// Kill sends SIGKILL and waits for the program to end.
+func (p *Program) Kill() {
+	p.gone.Store(true)
+	p.process.Kill()
+}
+
+// Stop sends SIGTERM, and fails the test unless the program ends with status 0.
+func (p *Program) Stop() {
+	p.t.Helper()
+	p.gone.Store(true)
+	Must(p.t, p.process.Signal(syscall.SIGTERM))
+	Must(p.t, p.process.Wait(Context(p.t)))
+}
+
+// call makes a request to the admin port, and wants 200 for an answer.
+func (p *Program) call(method, path, key, body string) error {
+	request, err := http.NewRequestWithContext(Context(p.t), method, "http://"+p.admin+path, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+key)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
+	}
+	return err
+}
+
+func (p *Program) awaitReady() {
+	p.t.Helper()
+	Eventually(p.t, func() error { return p.call(http.MethodGet, "/readyz", "", "") })
+}
