@@ -1,0 +1,11 @@
+// Command foyerctl is the operator's tool.
+package main
+
+import "github.com/foyer/foyer/internal/program"
+
+type commands struct {
+	Check check `cmd:"" help:"Validate a config file and sum up what it says."`
+	Audit audit `cmd:"" help:"Check every invariant of the state in Redis; exit 1 and name what is wrong."`
+}
+
+func main() { program.Main("foyerctl", "The tool for those who operate Foyer.", &commands{}) }

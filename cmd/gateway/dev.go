@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/dev"
+	"github.com/foyer/foyer/internal/embedded"
+	"github.com/foyer/foyer/internal/program"
+)
+
+const (
+	devBots   = 5
+	devBanner = `Foyer is running for development, with a matcher and %d bots. Ctrl-C stops it.
+  players    %s
+  admin      http://%s
+  admin key  %s
+  redis      %s
+%s
+`
+)
+
+// runDev runs a whole deployment in this process.
+func (c *command) runDev(ctx context.Context, cfg config.Config) error {
+	cfg = c.forDev(cfg)
+	shownKey := "the config's adminKey"
+	if cfg.AdminKey == "" {
+		cfg.AdminKey = "dev-" + rand.Text() + rand.Text()[:6]
+		shownKey = cfg.AdminKey
+	}
+	redisURL, shownRedis := c.Redis, "the one given"
+	if redisURL == "" {
+		redis, err := embedded.Start()
+		if err != nil {
+			return err
+		}
+		defer redis.Close()
+		redisURL, shownRedis = redis.URL(), "embedded; nothing outlives this process"
+	}
+	client, err := program.ConnectRedis(ctx, redisURL)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+
+	logger := c.Logger()
+	matchers, _, err := program.Matchers(program.Realms(cfg, client, logger))
+	if err != nil {
+		return err
+	}
+	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"), c.AdminListen)
+	if err != nil {
+		return err
+	}
+	s.tasks = append(s.tasks, matchers...)
+	return s.run(ctx, func(ctx context.Context) error {
+		socket := "ws://" + s.public.Local() + "/v1/ws"
+		fmt.Printf(devBanner, devBots, socket, s.admin.Local(), shownKey, shownRedis, cfg.Summary())
+		return dev.RunBots(ctx, dev.BotOptions{URL: socket, Count: devBots, Out: os.Stdout, Finish: s.realms[0].Lobby.Finish})
+	})
+}
+
+// forDev adds to a config what the bots need, and lets in pages that a local
+// web server serves.
+func (c *command) forDev(cfg config.Config) config.Config {
+	rules := dev.Config()
+	if c.Config == "" {
+		cfg.Config = rules
+	}
+	for _, mode := range rules.Modes {
+		if cfg.Mode(mode.ID) == nil {
+			cfg.Modes = append(cfg.Modes, mode)
+		}
+	}
+	cfg.Auth.Guests = true
+	cfg.AllowedOrigins = append(cfg.AllowedOrigins, "http://localhost:*", "http://127.0.0.1:*")
+	return cfg
+}

@@ -1,0 +1,55 @@
+// Command gateway serves players over WebSockets, and the game's backend over HTTP.
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/program"
+)
+
+const description = `Serves Foyer's lobby to players over WebSockets, and its API to the game's backend.
+
+Try it, with nothing else installed:
+
+    gateway --dev
+
+Run as many as you need on one Redis, beside a matcher:
+
+    gateway --config foyer.yaml --redis redis://localhost:6379`
+
+type command struct {
+	program.Deployment
+	Listen      string `env:"FOYER_LISTEN" placeholder:":8080" help:"Address for players. With --dev the default is 127.0.0.1:8080."`
+	AdminListen string `env:"FOYER_ADMIN_LISTEN" default:"127.0.0.1:9090" help:"Address for health, metrics and the admin API."`
+	Dev         bool   `help:"For development: add an embedded Redis (unless one is given), a matcher, the modes duel and 2v2, guests and five bots."`
+	program.Logging
+}
+
+func main() { program.Main("gateway", description, &command{}) }
+
+func (c *command) Run(ctx context.Context) error {
+	cfg, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	if c.Dev {
+		return c.runDev(ctx, cfg)
+	}
+	client, err := program.ConnectRedis(ctx, c.Redis)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	logger := c.Logger()
+	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, ":8080"), c.AdminListen)
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, func(context.Context) error {
+		logger.Info("gateway started", "listen", s.public.Addr().String(), "admin", s.admin.Addr().String(),
+			"realms", cfg.Realms, "admin_api", cfg.AdminKey != "")
+		return nil
+	})
+}

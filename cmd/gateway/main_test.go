@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/internal/program/programtest"
+	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const anyPort = "127.0.0.1:0"
+
+func TestMain(m *testing.M) { programtest.Main(m, main) }
+
+func expectOK(t *testing.T, url, key string) {
+	t.Helper()
+	request, _ := http.NewRequest(http.MethodGet, url, nil)
+	request.Header.Set("Authorization", "Bearer "+key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("%s: %s", url, response.Status)
+	}
+}
+
+func TestDevPlaysMatchesAndPrintsAKeyThatWorks(t *testing.T) {
+	t.Parallel()
+	gateway := programtest.Start(t, "--dev", "--listen", anyPort, "--admin-listen", anyPort)
+	admin, key := gateway.Find(`admin +(http://\S+)\n`), gateway.Find(`admin key +(\S+)\n`)
+	expectOK(t, admin+"/readyz", "")
+	expectOK(t, admin+"/v1/players/ann/ratings/2v2", key)
+	gateway.Find(`match \S+ .*Bot vs .*Bot`)
+	gateway.Stop(syscall.SIGINT)
+}
+
+func TestDevHonoursAConfigAndARedis(t *testing.T) {
+	t.Parallel()
+	const key = "a-test-admin-key-of-at-least-32-bytes"
+	config := programtest.ConfigFile(t, "adminKey: "+key+"\nmodes: [{id: ranked}]")
+	gateway := programtest.Start(t, "--dev", "--config", config, "--redis", redistest.Embedded(t), "--listen", anyPort, "--admin-listen", anyPort)
+	expectOK(t, gateway.Find(`admin +(http://\S+)\n`)+"/v1/players/ann/ratings/ranked", key)
+	gateway.Stop(syscall.SIGTERM)
+	if out := gateway.Output(); strings.Contains(out, key) || strings.Contains(out, "embedded") {
+		t.Errorf("the output shows the config's key, or an embedded Redis:\n%s", out)
+	}
+}
+
+func TestSIGTERMAsksPlayersToReconnect(t *testing.T) {
+	t.Parallel()
+	gateway := programtest.Start(t, "FOYER_CONFIG="+programtest.ConfigFile(t, "auth: {guests: true}"),
+		"FOYER_REDIS="+redistest.Embedded(t), "FOYER_LISTEN="+anyPort, "FOYER_ADMIN_LISTEN="+anyPort)
+	ws, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws://%s/v1/ws", gateway.Find(`listen=(\S+) `)), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	defer ws.Close()
+	_ = ws.SetReadDeadline(time.Now().Add(20 * time.Second))
+	_ = ws.WriteMessage(websocket.TextMessage, []byte(`{"type":"hello","protocol":1}`))
+	if _, answer, err := ws.ReadMessage(); !strings.Contains(string(answer), `"welcome"`) {
+		t.Fatalf("hello got %s, %v", answer, err)
+	}
+	gateway.Stop(syscall.SIGTERM)
+	for err == nil {
+		_, _, err = ws.ReadMessage()
+	}
+	if !websocket.IsCloseError(err, protocol.CloseDraining) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWhatStopsTheGatewayIsNamed(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Embedded(t)
+	taken := strings.TrimPrefix(redis, "redis://")
+	for want, args := range map[string][]string{
+		"no Redis is given":                {},
+		"no way to sign in":                {"--redis", redis},
+		"foyer.yaml:2: readyCheck must be": {"--config", programtest.ConfigFile(t, "\nreadyCheck: 15")},
+		"another port with --listen":       {"--dev", "--listen", taken},
+		"another port with --admin-listen": {"--dev", "--listen", anyPort, "--admin-listen", taken},
+	} {
+		programtest.Start(t, args...).ExpectExit(1, want)
+	}
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"net/http"
+	"syscall"
+	"testing"
+
+	"github.com/foyer/foyer/internal/program/programtest"
+	"github.com/foyer/foyer/internal/redistest"
+)
+
+func TestMain(m *testing.M) { programtest.Main(m, main) }
+
+func TestMatcherServesMetricsUntilSIGTERM(t *testing.T) {
+	matcher := programtest.Start(t, "--config", programtest.ConfigFile(t, "modes: [{id: ranked}]"),
+		"--redis", redistest.Embedded(t), "--admin-listen", "127.0.0.1:0", "--log-format", "json")
+	response, err := http.Get("http://" + matcher.Find(`"admin":"([^"]+)"`) + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Errorf("metrics: %s", response.Status)
+	}
+	matcher.Stop(syscall.SIGTERM)
+}
+
+func TestMatcherNeedsRedis(t *testing.T) { programtest.Start(t).ExpectExit(1, "no Redis is given") }

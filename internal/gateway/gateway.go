@@ -1,0 +1,156 @@
+// Package gateway serves the public port: it decides who may open a WebSocket,
+// and carries messages between each socket and its lobby.
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// shutdownGrace is how long clients get to take their close at shutdown.
+const shutdownGrace = time.Second
+
+// Options configure [New].
+type Options struct {
+	Realms httpapi.Realms
+	Access config.Access
+}
+
+// Gateway is the handler of the public port.
+type Gateway struct {
+	http.Handler
+	Options
+	upgrader  websocket.Upgrader
+	connects  *connectLimiter
+	pingEvery time.Duration
+
+	mu       sync.Mutex
+	draining bool
+	places   int // sockets, and upgrades under way
+	sockets  map[*socket]struct{}
+	open     sync.WaitGroup // counts places
+}
+
+// New returns a gateway to these realms. Run their lobbies beside it.
+func New(o Options) *Gateway {
+	g := &Gateway{
+		Options:   o,
+		connects:  newConnectLimiter(o.Access.ConnectsPerMinute),
+		pingEvery: 15 * time.Second,
+		sockets:   map[*socket]struct{}{},
+		upgrader: websocket.Upgrader{
+			HandshakeTimeout: 10 * time.Second,
+			// With a size and a pool of its own, a socket lets go of net/http's
+			// two 4 KB buffers. The pool stays empty: the outbox does the writing.
+			ReadBufferSize:  512,
+			WriteBufferPool: &sync.Pool{},
+			CheckOrigin:     func(*http.Request) bool { return true }, // admit has checked it
+			Error: func(w http.ResponseWriter, _ *http.Request, status int, reason error) {
+				w.Header().Set("Sec-WebSocket-Version", "13")
+				httpapi.RefuseWith(w, status, protocol.BadRequest.Errorf("%v", reason))
+			},
+		},
+	}
+	router := httpapi.NewRouter(g.Ready)
+	router.With(clientAddress(o.Access.TrustedProxies), g.admit).Get("/v1/ws", g.connect)
+	g.Handler = router
+	return g
+}
+
+// Ready returns nil while the gateway should be sent new players.
+func (g *Gateway) Ready() error {
+	g.mu.Lock()
+	draining := g.draining
+	g.mu.Unlock()
+	if draining {
+		return errDraining
+	}
+	return g.Realms.Ready()
+}
+
+// Run waits for ctx to end. Then it asks every client to reconnect elsewhere,
+// and returns when all sockets are closed.
+func (g *Gateway) Run(ctx context.Context) error {
+	<-ctx.Done()
+	g.mu.Lock()
+	g.draining = true
+	g.mu.Unlock()
+	g.eachSocket((*socket).drain)
+	impatience := time.AfterFunc(shutdownGrace, func() { g.eachSocket((*socket).abort) })
+	defer impatience.Stop()
+	g.open.Wait()
+	return nil
+}
+
+// connect returns after the upgrade, which frees the request and the buffers
+// and stack that net/http keeps for it.
+func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
+	l, err := g.Realms.Pick(r)
+	if err == nil {
+		err = g.takePlace()
+	}
+	if err != nil {
+		httpapi.Refuse(w, err)
+		return
+	}
+	ws, err := g.upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		g.freePlace(nil) // the upgrader has answered
+		return
+	}
+	s, address := newSocket(ws, g.pingEvery), addressOf(r).String()
+	g.track(s)
+	go func() {
+		defer g.freePlace(s)
+		s.serve(l.Connect(s, address))
+	}()
+}
+
+var errDraining = protocol.Unavailable.Errorf("the gateway is shutting down").RetryAfter(time.Second)
+
+func (g *Gateway) takePlace() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.draining {
+		return errDraining
+	}
+	if g.places >= g.Access.MaxConnections {
+		return protocol.Unavailable.Errorf("the gateway is full").RetryAfter(5 * time.Second)
+	}
+	g.places++
+	g.open.Add(1)
+	return nil
+}
+
+func (g *Gateway) track(s *socket) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sockets[s] = struct{}{}
+	if g.draining {
+		s.drain()
+	}
+}
+
+func (g *Gateway) freePlace(s *socket) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.sockets, s)
+	g.places--
+	g.open.Done()
+}
+
+func (g *Gateway) eachSocket(do func(*socket)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for s := range g.sockets {
+		do(s)
+	}
+}

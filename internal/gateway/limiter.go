@@ -1,0 +1,58 @@
+package gateway
+
+import (
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// maxAddresses bounds one generation of a connectLimiter.
+const maxAddresses = 50_000
+
+// connectLimiter gives each address a bucket that holds a minute's connects
+// and refills evenly. It stores only the time at which a bucket is full again.
+//
+// A bucket untouched for a minute is full, so two generations of a minute each
+// remember all that matters, with no sweep. A flood of addresses turns the
+// generations early: the limiter then forgets the quietest, and shuts out nobody.
+type connectLimiter struct {
+	cost time.Duration // of one connect; zero is no limit
+
+	mu         sync.Mutex
+	young, old map[netip.Addr]time.Time
+	turned     time.Time
+}
+
+func newConnectLimiter(perMinute int) *connectLimiter {
+	if perMinute == 0 {
+		return &connectLimiter{}
+	}
+	return &connectLimiter{cost: time.Minute / time.Duration(perMinute)}
+}
+
+// take counts a connect and returns zero, or else how long the address must wait.
+func (l *connectLimiter) take(address netip.Addr, now time.Time) time.Duration {
+	if l.cost == 0 {
+		return 0
+	}
+	// One IPv6 subscriber has a whole /64 to pick from.
+	if address.Is6() {
+		address = netip.PrefixFrom(address, 64).Masked().Addr()
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if now.Sub(l.turned) >= time.Minute || len(l.young) >= maxAddresses {
+		l.young, l.old, l.turned = map[netip.Addr]time.Time{}, l.young, now
+	}
+	full, ok := l.young[address]
+	if !ok {
+		full = l.old[address]
+	}
+	debt := max(0, full.Sub(now)) + l.cost
+	if debt > time.Minute {
+		l.young[address] = full
+		return debt - time.Minute
+	}
+	l.young[address] = now.Add(debt)
+	return 0
+}

@@ -1,0 +1,157 @@
+package gateway
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	// maxQueuedBytes is how far a client may fall behind, beyond what the
+	// kernel buffers. It leaves room for a few of the largest states.
+	maxQueuedBytes = 1 << 20
+	// frameOverhead is what a queued frame costs beside its payload.
+	frameOverhead = 32
+	// closeGrace is how long a client has to read up to its close.
+	closeGrace = 10 * time.Second
+
+	maxReasonBytes = 123 // RFC 6455: 125 for a control frame, less the code
+	maxPooledBytes = 64 << 10
+)
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+type frame struct {
+	opcode  byte
+	payload []byte
+}
+
+// outbox is the sending half of a socket, and the lobby's Transport. It has a
+// goroutine only while there is something to write. It frames messages itself,
+// because gorilla/websocket makes a system call for each.
+type outbox struct {
+	conn   net.Conn
+	writer sync.WaitGroup
+
+	mu      sync.Mutex
+	pending []frame
+	queued  int  // bytes pending or being written
+	writing bool // a goroutine is in flush
+	closed  bool // nothing more is queued
+}
+
+// Send queues a text message, or closes a client that has fallen too far behind.
+func (o *outbox) Send(message []byte) { o.send(frame{websocket.TextMessage, message}) }
+
+// Close queues a close frame behind what was sent. Only the first call counts.
+func (o *outbox) Close(code int, reason string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.closed {
+		o.closeLocked(code, reason)
+	}
+}
+
+func (o *outbox) isClosed() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.closed
+}
+
+func (o *outbox) send(f frame) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch {
+	case o.closed:
+	case o.queued > maxQueuedBytes:
+		o.pending = nil // a resume restores the state that these carried
+		o.closeLocked(protocol.CloseTooSlow, "too slow: the client is not reading its messages")
+	default:
+		o.queueLocked(f)
+	}
+}
+
+func (o *outbox) closeLocked(code int, reason string) {
+	o.closed = true
+	// A browser fails a close whose reason is cut inside a character.
+	reason = strings.ToValidUTF8(reason[:min(len(reason), maxReasonBytes)], "")
+	// The reader wakes, so the lobby learns of the end without waiting for the client.
+	_ = o.conn.SetReadDeadline(time.Now())
+	_ = o.conn.SetWriteDeadline(time.Now().Add(closeGrace))
+	o.queueLocked(frame{websocket.CloseMessage, websocket.FormatCloseMessage(code, reason)})
+}
+
+func (o *outbox) queueLocked(f frame) {
+	o.pending = append(o.pending, f)
+	o.queued += len(f.payload) + frameOverhead
+	if !o.writing {
+		o.writing = true
+		o.writer.Go(o.flush)
+	}
+}
+
+func (o *outbox) flush() {
+	for written := 0; ; {
+		o.mu.Lock()
+		frames, last := o.pending, o.closed
+		o.pending, o.queued, o.writing = nil, o.queued-written, len(frames) > 0
+		o.mu.Unlock()
+		if len(frames) == 0 {
+			return
+		}
+		var err error
+		if written, err = o.write(frames); err != nil {
+			o.abort()
+		} else if last {
+			o.closeWrite()
+		}
+	}
+}
+
+// write sends the frames in one call, and returns what they counted for.
+func (o *outbox) write(frames []frame) (cost int, err error) {
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	for _, f := range frames {
+		buffer.Write(f.appendHeader(buffer.AvailableBuffer()))
+		buffer.Write(f.payload)
+		cost += len(f.payload) + frameOverhead
+	}
+	_, err = o.conn.Write(buffer.Bytes())
+	if buffer.Cap() <= maxPooledBytes {
+		buffer.Reset()
+		buffers.Put(buffer)
+	}
+	return cost, err
+}
+
+// closeWrite ends the stream after a close frame, which clients wait for.
+func (o *outbox) closeWrite() {
+	if half, ok := o.conn.(interface{ CloseWrite() error }); ok {
+		_ = half.CloseWrite()
+	}
+}
+
+// abort ends the connection at once, which fails its reader and its writer.
+func (o *outbox) abort() { _ = o.conn.Close() }
+
+// appendHeader appends the header of a whole, unmasked frame (RFC 6455, 5.2).
+func (f frame) appendHeader(b []byte) []byte {
+	const final, length16, length64 = 0x80, 126, 127
+	b = append(b, final|f.opcode)
+	switch n := uint64(len(f.payload)); {
+	case n < length16:
+		return append(b, byte(n))
+	case n <= math.MaxUint16:
+		return binary.BigEndian.AppendUint16(append(b, length16), uint16(n))
+	default:
+		return binary.BigEndian.AppendUint64(append(b, length64), n)
+	}
+}

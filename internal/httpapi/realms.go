@@ -1,0 +1,46 @@
+package httpapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Realm is a lobby under the name that requests know it by.
+type Realm struct {
+	Name  string
+	Lobby *lobby.Lobby
+}
+
+// Realms are the realms that a gateway serves. The first is the default.
+type Realms []Realm
+
+// Pick returns the lobby that the request's ?realm= names.
+func (realms Realms) Pick(r *http.Request) (*lobby.Lobby, error) {
+	// URL.Query drops what it cannot parse, which would pick the default realm.
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, protocol.BadRequest.Errorf("the query is malformed: %v", err)
+	}
+	name := cmp.Or(query.Get("realm"), realms[0].Name)
+	for _, realm := range realms {
+		if realm.Name == name {
+			return realm.Lobby, nil
+		}
+	}
+	return nil, protocol.NotFound.Errorf("there is no realm %.64q", name)
+}
+
+// Ready returns nil while every realm can serve.
+func (realms Realms) Ready() error {
+	for _, realm := range realms {
+		if err := realm.Lobby.Ready(); err != nil {
+			return fmt.Errorf("realm %s: %w", realm.Name, err)
+		}
+	}
+	return nil
+}
