@@ -1,0 +1,163 @@
+package dev_test
+
+import (
+	"context"
+	"errors"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/dev"
+	"github.com/foyer/foyer/internal/gateway"
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// stage is a gateway and a matcher with the development config. It records
+// what the bots print and finish.
+type stage struct {
+	*testing.T
+	ctx      context.Context
+	running  errgroup.Group
+	options  dev.BotOptions
+	finished chan string // the line of each game that has ended
+
+	mu      sync.Mutex
+	printed []string
+}
+
+func newStage(t *testing.T, refusal error) *stage {
+	t.Parallel()
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	s := &stage{T: t, ctx: ctx, finished: make(chan string, 10_000)}
+	redis, err := store.Dial(redistest.Embedded(t))
+	s.must(err)
+	options := lobby.Options{Redis: redis, Config: dev.Config()}
+	options.Config.RatePerSecond *= 50 // as the beat is 50 times as quick
+	options.Config.DeclineLock /= 50
+	options.Hooks.Admit = func(context.Context, lobby.Hello) (lobby.Identity, error) { return lobby.Guest(), refusal }
+	foyer, err := lobby.New(options)
+	s.must(err)
+	matcher, err := lobby.NewMatcher(options)
+	s.must(err)
+	g := gateway.New(gateway.Options{Realms: httpapi.Realms{{Name: "main", Lobby: foyer}}, Access: config.Access{MaxConnections: 100}})
+	server := httptest.NewServer(g)
+	for _, run := range []func(context.Context) error{foyer.Run, matcher.Run, g.Run} {
+		s.running.Go(func() error { return run(ctx) })
+	}
+	t.Cleanup(func() {
+		cancel()
+		err := s.running.Wait()
+		server.Close()
+		s.must(errors.Join(err, redis.Close()))
+	})
+	<-foyer.Started()
+
+	s.options = dev.BotOptions{URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Beat: 20 * time.Millisecond}
+	s.options.Finish = func(ctx context.Context, id string, o game.Outcome) error {
+		lines := s.linesAbout(id)
+		if len(lines) != 1 || len(o.Ranks) != 2 || o.Ranks[0] == o.Ranks[1] {
+			t.Errorf("game %s was printed as %q and ranked %v", id, lines, o.Ranks)
+		}
+		err := foyer.Finish(ctx, id, o)
+		if err == nil {
+			s.finished <- strings.Join(lines, "")
+		}
+		return err
+	}
+	return s
+}
+
+func (s *stage) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *stage) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.printed = append(s.printed, string(line))
+	return len(line), nil
+}
+
+func (s *stage) linesAbout(text string) (lines []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, line := range s.printed {
+		if strings.Contains(line, text) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// awaitGame returns when a game ends whose line has one of the texts.
+func (s *stage) awaitGame(texts ...string) {
+	s.Helper()
+	for {
+		select {
+		case line := <-s.finished:
+			for _, text := range texts {
+				if strings.Contains(line, text) {
+					return
+				}
+			}
+		case <-s.ctx.Done():
+			s.Fatalf("no game with %q ended; the bots printed %q", texts, s.linesAbout(""))
+		}
+	}
+}
+
+func TestBotsPlayBothModesByTurns(t *testing.T) {
+	s := newStage(t, nil)
+	s.running.Go(func() error { return dev.RunBots(s.ctx, s.options) })
+	for range 2 {
+		s.awaitGame("match duel")
+		s.awaitGame("DotBot + EchoBot", "EchoBot + DotBot")
+	}
+}
+
+func TestAPersonGetsAGameInEitherModeEvenAfterDeclining(t *testing.T) {
+	s := newStage(t, nil)
+	s.running.Go(func() error { return dev.RunBots(s.ctx, s.options) })
+	ann, err := client.New(client.Options{URL: s.options.URL, Name: "Ann"})
+	s.must(err)
+	s.running.Go(func() error { return ann.Run(s.ctx) })
+	offer := func(mode string) string {
+		err := ann.JoinQueue(s.ctx, mode)
+		for errors.Is(err, protocol.Locked) {
+			<-time.After(ann.Until(ann.State().LockedUntil))
+			err = ann.JoinQueue(s.ctx, mode)
+		}
+		s.must(err)
+		state, err := ann.Wait(s.ctx, func(s client.State) bool { return s.Match != nil })
+		s.must(err)
+		return state.Match.ID
+	}
+	for _, mode := range []string{"duel", "2v2"} {
+		s.must(ann.Decline(s.ctx, offer(mode)))
+		s.must(ann.Accept(s.ctx, offer(mode)))
+		s.awaitGame("Ann")
+		_, err := ann.Wait(s.ctx, func(s client.State) bool { return s.Match == nil && s.Game == nil })
+		s.must(err)
+	}
+}
+
+func TestBotsReportAGatewayThatTurnsThemAway(t *testing.T) {
+	s := newStage(t, protocol.Unauthorized.Errorf("no guests"))
+	if err := dev.RunBots(s.ctx, s.options); !errors.Is(err, protocol.Unauthorized) {
+		t.Fatalf("got %v", err)
+	}
+}
