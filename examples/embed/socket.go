@@ -1,0 +1,88 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// serveSocket joins each WebSocket to a session of the lobby.
+func serveSocket(foyer *lobby.Lobby) http.HandlerFunc {
+	var upgrader websocket.Upgrader
+	return func(w http.ResponseWriter, r *http.Request) {
+		conn, err := upgrader.Upgrade(w, r, nil)
+		if err != nil {
+			return // Upgrade has answered
+		}
+		conn.SetReadLimit(protocol.MaxFrameBytes)
+		out := &outbox{frames: make(chan []byte, 256)}
+		go out.writeTo(conn)
+		defer out.Close(websocket.CloseGoingAway, "")
+
+		address, _, _ := net.SplitHostPort(r.RemoteAddr)
+		session := foyer.Connect(out, address)
+		defer session.Disconnect()
+		for {
+			// A client that has not even pinged for this long is gone.
+			_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
+			_, frame, err := conn.ReadMessage()
+			if err != nil {
+				return
+			}
+			session.Handle(frame)
+		}
+	}
+}
+
+// outbox is a [lobby.Transport]: it takes frames without ever blocking.
+type outbox struct {
+	mu       sync.Mutex
+	frames   chan []byte
+	farewell []byte // the close frame; set when frames is closed
+}
+
+func (o *outbox) Send(frame []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.farewell != nil {
+		return
+	}
+	select {
+	case o.frames <- frame:
+	default:
+		o.end(protocol.CloseTooSlow, "too many unread messages")
+	}
+}
+
+func (o *outbox) Close(code int, reason string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.farewell == nil {
+		o.end(code, reason)
+	}
+}
+
+func (o *outbox) end(code int, reason string) {
+	reason = strings.ToValidUTF8(reason[:min(len(reason), 123)], "") // all that a close frame holds
+	o.farewell = websocket.FormatCloseMessage(code, reason)
+	close(o.frames)
+}
+
+func (o *outbox) writeTo(conn *websocket.Conn) {
+	const patience = 10 * time.Second
+	defer conn.Close()
+	for frame := range o.frames {
+		_ = conn.SetWriteDeadline(time.Now().Add(patience))
+		if conn.WriteMessage(websocket.TextMessage, frame) != nil {
+			return
+		}
+	}
+	_ = conn.WriteControl(websocket.CloseMessage, o.farewell, time.Now().Add(patience))
+}
