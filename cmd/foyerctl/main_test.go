@@ -5,6 +5,7 @@ import (
 
 	"github.com/foyer/foyer/internal/program/programtest"
 	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/store"
 )
 
 func TestMain(m *testing.M) { programtest.Main(m, main) }
@@ -18,4 +19,17 @@ func TestCheck(t *testing.T) {
 func TestAuditCoversEveryRealm(t *testing.T) {
 	programtest.Start(t, "audit", "--config", programtest.ConfigFile(t, "realms: [eu, us]"), "--redis", redistest.Embedded(t)).
 		ExpectExit(0, "realm eu: every invariant holds\nrealm us: every invariant holds\n")
+}
+
+func TestAuditNamesWhatIsWrong(t *testing.T) {
+	url := redistest.Embedded(t)
+	client, err := store.Dial(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	if err := client.Set(t.Context(), "foyer:{main}:r:stray", "x", 0).Err(); err != nil {
+		t.Fatal(err)
+	}
+	programtest.Start(t, "audit", "--redis", url).ExpectExit(1, `realm main: "stray"`)
 }

@@ -65,7 +65,9 @@ func (p Port) Serve(handler http.Handler, logger *slog.Logger) Task {
 		if server.Shutdown(grace) != nil {
 			_ = server.Close()
 		}
-		<-ended
+		if err := <-ended; !errors.Is(err, http.ErrServerClosed) {
+			return fmt.Errorf("serve %s: %w", p.Addr(), err)
+		}
 		return nil
 	}
 }
