@@ -3,7 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
-	"net/url"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,13 +16,13 @@ const ioTimeout = 2 * time.Second
 // and never to resend a command by itself. It does no I/O, and its errors hold
 // no password.
 func Dial(rawURL string) (redis.UniversalClient, error) {
-	if _, err := url.Parse(rawURL); err != nil {
-		// The parser's own error quotes the URL.
-		return nil, errors.New("the Redis URL is malformed; it looks like redis://user:password@host:6379/0, with special characters percent-encoded")
-	}
 	options, err := redis.ParseURL(rawURL)
 	if err != nil {
-		return nil, fmt.Errorf("the Redis URL looks like redis://host:6379/0: %w", err)
+		const shape = "the Redis URL must look like redis://[user:password@]host:6379[/0], with special characters percent-encoded"
+		if strings.Contains(rawURL, "@") {
+			return nil, errors.New(shape) // the parser's own error may quote the password
+		}
+		return nil, fmt.Errorf("%s: %w", shape, err)
 	}
 	options.MaxRetries = -1
 	options.DialerRetries = 1

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -179,7 +180,7 @@ func (c *committer) commit(ctx context.Context, t term, jobs []*job) {
 	groups, err := c.newRound(t, c.hooks).play(ctx, jobs)
 	if errors.Is(err, store.ErrFenced) {
 		c.fenced(t)
-	} else if err != nil {
+	} else if errors.Is(err, os.ErrDeadlineExceeded) {
 		// Those who wait would each sit through the same timeout.
 		rest, _ := c.take(math.MaxInt)
 		jobs = append(jobs, rest...)

@@ -252,8 +252,9 @@ func (c *Conn) release(tag uint64, outcome error) {
 // resync makes up for whatever the connection missed while the link was down.
 func (c *Conn) resync() {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if link := c.link; c.welcomed {
+	link, welcomed := c.link, c.welcomed
+	c.mu.Unlock()
+	if welcomed {
 		c.gateway.insist(func(tx *state.Tx) error {
 			if c.Closed() {
 				return nil
@@ -264,5 +265,11 @@ func (c *Conn) resync() {
 			return nil
 		})
 	}
+}
+
+// askAgain repeats the request under way, whose answer may have been missed.
+func (c *Conn) askAgain() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.release(c.asking, errRelinked)
 }

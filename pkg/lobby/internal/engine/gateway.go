@@ -147,7 +147,8 @@ func (g *Gateway) drop(link player.Link) {
 
 // insist commits a rule in the background, however long Redis is away.
 func (g *Gateway) insist(rule Rule) {
-	g.committer.submit(&job{rule: rule, insist: true, done: func(error) {}})
+	g.tasks.owed.Add(1)
+	g.committer.submit(&job{rule: rule, insist: true, done: func(error) { g.tasks.owed.Add(-1) }})
 }
 
 // Query is [Gateway.Do] for a rule with a result.

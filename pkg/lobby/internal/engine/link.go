@@ -85,6 +85,9 @@ func (g *Gateway) serve(ctx context.Context) error {
 	}
 	defer sub.Close()
 
+	for _, c := range g.connections() {
+		c.resync()
+	}
 	g.link.mu.Lock()
 	g.link.err, g.link.cut = nil, cut
 	if g.link.ups++; g.link.ups == 1 {
@@ -94,7 +97,7 @@ func (g *Gateway) serve(ctx context.Context) error {
 	}
 	g.link.mu.Unlock()
 	for _, c := range g.connections() {
-		c.resync()
+		c.askAgain()
 	}
 	return listen(sub, func(message []byte) error { return g.deliver(ctx, message) })
 }

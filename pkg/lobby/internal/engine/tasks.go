@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
@@ -24,15 +25,16 @@ const (
 // Each task's record has a timer, so it is given out again until it is done.
 type tasks struct {
 	ended   sync.WaitGroup
+	owed    atomic.Int64 // commits that nobody waits for
 	mu      sync.Mutex
 	running map[string]bool
 }
 
-// Busy reports whether a task is under way.
+// Busy reports whether any work is under way in the background.
 func (g *Gateway) Busy() bool {
 	g.tasks.mu.Lock()
 	defer g.tasks.mu.Unlock()
-	return len(g.tasks.running) > 0
+	return len(g.tasks.running) > 0 || g.tasks.owed.Load() > 0
 }
 
 func (g *Gateway) startTask(ctx context.Context, key string) {

@@ -11,7 +11,8 @@ import (
 
 // Clean strips the characters that can break or reorder a line, trims space,
 // and cuts to at most limit code points. It never cuts through what a reader
-// sees as one character, such as a flag or a letter with its accent.
+// sees as one character, such as a flag or a letter with its accent. Text that
+// shows nothing becomes empty.
 func Clean(s string, limit int) string {
 	s = strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unsafe(r) {
@@ -19,6 +20,9 @@ func Clean(s string, limit int) string {
 		}
 		return r
 	}, s))
+	if !strings.ContainsFunc(s, visible) {
+		return ""
+	}
 	if len(s) <= limit {
 		return s
 	}
@@ -38,4 +42,8 @@ func Plain(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(
 
 func unsafe(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func visible(r rune) bool {
+	return !unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }

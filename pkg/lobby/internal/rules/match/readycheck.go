@@ -114,8 +114,8 @@ func decline(tx *state.Tx, m *state.Match, p *state.Player) {
 	if !m.Seat(p.ID).Excused || p.Route.Connected() {
 		lock(tx, p)
 	}
-	callOff(tx, m, []string{p.ID}, protocol.ReasonDeclined, "a player declined the match")
-	tx.Notify(p, protocol.ReasonDeclined, "you declined the match")
+	callOff(tx, m, []string{p.ID}, protocol.ReasonDeclined, "a player declined or left the match")
+	tx.Notify(p, protocol.ReasonDeclined, "you declined or left the match")
 }
 
 // lapse calls the match off at its deadline.

@@ -83,6 +83,11 @@ const replaced = "replaced by a newer connection"
 func attach(tx *state.Tx, p *state.Player, link Link) {
 	p.Route, p.Timer = link.Route(tx), state.Timer{}
 	spread(tx, p)
+	if p.Match != "" {
+		if m := tx.Match(p.Match); tx.Now <= (m.Set+m.Due)/2 {
+			m.Seat(p.ID).Excused = false // half of the check is time enough
+		}
+	}
 	tx.Resend(p)
 }
 

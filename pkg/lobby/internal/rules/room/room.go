@@ -82,6 +82,9 @@ func resize(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
 			return protocol.BadRequest.Errorf("maxPlayers must be from %d to %d", len(r.Members), tx.Config.MaxRoomPlayers)
 		}
 	}
+	for i := range r.Members {
+		r.Members[i].Team = min(r.Members[i].Team, r.MaxPlayers-1)
+	}
 	if req.MinPlayers != nil {
 		r.MinPlayers = *req.MinPlayers
 	}

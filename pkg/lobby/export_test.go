@@ -1,0 +1,27 @@
+package lobby
+
+import "context"
+
+// NewOnClock is New on a simulated clock. Such a lobby does its periodic work
+// only in Step.
+func NewOnClock(o Options, now func() int64) (*Lobby, error) {
+	realm, err := o.realm()
+	if err != nil {
+		return nil, err
+	}
+	realm.Now = now
+	l, err := newLobby(realm, o.Hooks)
+	if err == nil {
+		l.gateway.Stepped = true
+	}
+	return l, err
+}
+
+func (l *Lobby) Step(ctx context.Context) { l.gateway.Step(ctx) }
+
+func (l *Lobby) Busy() bool { return l.gateway.Busy() }
+
+// Observe puts the matcher on a clock, and has it report each finished search.
+func (m *Matcher) Observe(now func() int64, searched func(mode string)) {
+	m.engine.Now, m.engine.Searched = now, searched
+}

@@ -1,0 +1,220 @@
+package lobby_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first seed of the property test")
+	seeds     = flag.Uint64("seeds", 2, "how many seeds the property test plays")
+)
+
+// TestRandomCommands throws bursts of commands at three gateways at once, beside
+// two live matchers, while connections drop and gateways die.
+func TestRandomCommands(t *testing.T) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			onBoth(t, func(_ *testing.T, c *cluster) { (&monkey{cluster: c, Rand: rand.New(rand.NewPCG(seed, 0))}).run() })
+		})
+	}
+}
+
+type monkey struct {
+	*cluster
+	*rand.Rand
+	players []*player
+
+	mu      sync.Mutex
+	started map[string]string // each match's roster
+	worked  map[string]bool   // the requests that were answered ok
+}
+
+func (m *monkey) run() {
+	m.started, m.worked = map[string]string{}, map[string]bool{}
+	c := &m.config
+	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, time.Second, 3*time.Second, 6*time.Second, 2*time.Second
+	c.MaxRoomPlayers, c.MatchEvery = 3, 10*time.Millisecond
+	c.Modes[1].QueueTimeout = 8 * time.Second
+	m.hooks.OnStart = m.onStart
+	m.hooks.OnFinish = func(context.Context, game.Result) error { return nil }
+	m.players = m.start(3).crowd(16)
+	_, stopA := m.addMatcher(m.url, nil)
+	_, stopB := m.addMatcher(m.url, nil)
+
+	for burst := range 150 {
+		m.burst()
+		if burst%4 == 0 {
+			m.advance(time.Second)
+			m.audit()
+		}
+		if burst%60 == 30 {
+			m.replaceGateway()
+		}
+	}
+	stopA()
+	stopB()
+	m.settle()
+	m.audit()
+	for _, p := range m.players {
+		if p.closeCode() == 0 {
+			p.checkState()
+		}
+	}
+	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave"} {
+		if !m.worked[kind] {
+			m.t.Errorf("no %s ever succeeded, so the test proves little", kind)
+		}
+	}
+	m.checkNothingIsLeft()
+}
+
+func (m *monkey) onStart(_ context.Context, match game.Match) (game.Start, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	roster := fmt.Sprint(match.Teams)
+	if before := cmp.Or(m.started[match.ID], roster); before != roster {
+		m.t.Errorf("match %s started as %s and as %s", match.ID, before, roster)
+	}
+	if m.started[match.ID] = roster; len(m.started)%4 == 0 {
+		return game.Start{}, errors.New("the backend is down")
+	}
+	start := game.Start{Players: map[string]json.RawMessage{}}
+	for _, team := range match.Teams {
+		for _, p := range team.Players {
+			start.Players[p.ID] = fmt.Appendf(nil, "%q", p.ID)
+		}
+	}
+	return start, nil
+}
+
+// burst has every player do one thing, all at the same moment.
+func (m *monkey) burst() {
+	requests := map[*player]string{}
+	for i, p := range m.players {
+		switch roll := m.IntN(40); {
+		case roll == 0:
+			p.session.Disconnect()
+			p.Close(-1, "")
+		case roll == 1 || p.closeCode() != 0 && roll < 8:
+			if m.players[i] = p.resume(m.awake()); m.players[i].closeCode() != 0 {
+				m.players[i] = m.signIn(p.name, m.awake())
+			}
+		case p.closeCode() == 0:
+			requests[p] = m.pick(p)
+		}
+		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) {
+			m.t.Errorf("%s was given %s", p.name, g.Data)
+		}
+	}
+	together(m.players, func(p *player) {
+		if request, ok := requests[p]; ok {
+			answer := p.ask("%s", request)
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			if kind := strings.Split(request, `"`)[1]; answer == "ok" {
+				m.worked[kind] = true
+			} else if answer == "unavailable" {
+				m.t.Errorf("%s: %s was unavailable with Redis up", p.name, request)
+			}
+		}
+	})
+	if g := m.players[m.IntN(len(m.players))].view().Game; g != nil {
+		// A dropped player's view may be of a game that is long over.
+		if err := m.gateways[m.awake()].Finish(m.t.Context(), g.ID, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
+			m.must(err)
+		}
+	}
+}
+
+// pick mostly chooses what makes sense for the player, and sometimes anything.
+func (m *monkey) pick(p *player) string {
+	s, other := p.view(), m.players[m.IntN(len(m.players))]
+	room, id := cmp.Or(other.view().Room, &protocol.Room{ID: "none", Code: "none"}), "none"
+	if s.Match != nil {
+		id = s.Match.ID
+	} else if s.Game != nil {
+		id = s.Game.ID
+	}
+	target := other.name
+	if s.Room != nil {
+		target = s.Room.Members[m.IntN(len(s.Room.Members))].ID
+	}
+	join, ready := fmt.Sprintf(`"room/join","roomId":%q`, room.ID), `"room/ready","ready":true`
+	queue := fmt.Sprintf(`"queue/join","mode":%q`, m.config.Modes[m.IntN(2)].ID)
+	accept := fmt.Sprintf(`"match/accept","matchId":%q`, id)
+	free := []string{`"room/create","name":"den"`, join, join, join, fmt.Sprintf(`"room/join","code":%q`, room.Code), queue, queue}
+	seated := []string{
+		ready, ready, ready, queue, queue, `"room/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
+		fmt.Sprintf(`"room/kick","playerId":%q`, target), fmt.Sprintf(`"room/promote","playerId":%q`, target),
+	}
+	offered := []string{accept, accept, accept, accept, accept, fmt.Sprintf(`"match/decline","matchId":%q`, id), `"ping"`}
+	playing := []string{fmt.Sprintf(`"game/leave","matchId":%q`, id), fmt.Sprintf(`"game/finish","matchId":%q`, id), `"ping"`}
+	choices := slices.Concat(free, seated, offered, playing, []string{
+		`"bye"`, `"queue/leave"`, `"queue/leave"`, `"room/leave"`, `"room/ready","ready":false`, `"room/team","team":1`,
+		fmt.Sprintf(`"room/update","settings":%d`, m.IntN(2)), fmt.Sprintf(`"player/update","data":{"name":"n%d"}`, m.IntN(2)),
+	})
+	switch {
+	case m.IntN(4) == 0 || s.Queued != nil:
+	case s.Match != nil:
+		choices = offered
+	case s.Game != nil:
+		choices = playing
+	case s.Room != nil:
+		choices = seated
+	default:
+		choices = free
+	}
+	return choices[m.IntN(len(choices))]
+}
+
+func (m *monkey) awake() int {
+	for {
+		if i := m.IntN(len(m.gateways)); !m.gateways[i].asleep {
+			return i
+		}
+	}
+}
+
+func (m *monkey) replaceGateway() {
+	m.kill(m.gateways[m.awake()])
+	m.addGateway(m.url)
+}
+
+func (m *monkey) checkNothingIsLeft() {
+	for _, p := range m.players {
+		m.signIn(p.name, m.awake()).session.Disconnect()
+	}
+	client := m.options(m.url).Redis
+	m.until("every deadline to pass", func() bool {
+		m.advance(time.Second)
+		// What remains is the three gateways, with a player each for settling.
+		return client.ZCard(m.t.Context(), "foyer:{main}:i:deadlines").Val() == 3
+	})
+	for _, g := range m.gateways {
+		if !g.asleep {
+			g.barrier.do(`"bye"`)
+		}
+		g.stop()
+	}
+	keys := client.Keys(m.t.Context(), "*").Val()
+	slices.Sort(keys)
+	if want := []string{"foyer:{main}:heads", "foyer:{main}:pulse", "foyer:{main}:r:format/"}; !slices.Equal(keys, want) {
+		m.t.Errorf("Redis still holds %q", keys)
+	}
+	m.audit()
+}

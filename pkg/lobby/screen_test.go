@@ -1,0 +1,223 @@
+package lobby_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// screen words what players received, with stable names for what is random.
+type screen struct {
+	names  map[string]string // by id
+	counts map[string]int
+	seen   map[*player]*progress
+	lines  []line
+	cursor map[string]int // the line after each reader's last
+}
+
+type line struct {
+	who  []string
+	text string
+}
+
+type progress struct {
+	messages int
+	state    protocol.State
+	done     bool
+}
+
+func newScreen() *screen {
+	return &screen{names: map[string]string{}, counts: map[string]int{}, seen: map[*player]*progress{}, cursor: map[string]int{}}
+}
+
+func (s *screen) name(kind, id string) string {
+	if s.names[id] == "" {
+		s.counts[kind]++
+		s.names[id] = fmt.Sprint(kind, s.counts[kind])
+	}
+	return s.names[id]
+}
+
+var variable = regexp.MustCompile(`\$[a-zA-Z]+\d+`)
+
+// expand turns $room1 into that room's id. $Code1 is a code as people type it.
+func (s *screen) expand(text string) string {
+	return variable.ReplaceAllStringFunc(text, func(v string) string {
+		for id, name := range s.names {
+			if name == v[1:] {
+				return id
+			}
+			if name == strings.ToLower(v[1:]) {
+				return " " + strings.ToLower(id[:3]) + " - " + id[3:]
+			}
+		}
+		return v
+	})
+}
+
+// add notes a line, which readers share if that keeps each one's order.
+func (s *screen) add(who, text string) {
+	at := s.cursor[who]
+	for at < len(s.lines) && s.lines[at].text != text {
+		at++
+	}
+	if at == len(s.lines) {
+		s.lines = append(s.lines, line{text: text})
+	}
+	s.lines[at].who, s.cursor[who] = append(s.lines[at].who, who), at+1
+}
+
+func (s *screen) flush() (texts []string) {
+	for _, l := range s.lines {
+		texts = append(texts, strings.Join(l.who, ",")+": "+l.text)
+	}
+	s.lines = nil
+	clear(s.cursor)
+	return texts
+}
+
+func (s *screen) mute(p *player) { s.seen[p] = &progress{done: true} }
+
+func (s *screen) read(who string, p *player) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	at := cmp.Or(s.seen[p], &progress{})
+	if s.seen[p] = at; at.done {
+		return
+	}
+	for _, message := range p.log[at.messages:] {
+		for _, text := range s.message(at, message) {
+			s.add(who, text)
+		}
+	}
+	if at.messages, at.done = len(p.log), p.closed != 0; at.done {
+		s.add(who, fmt.Sprint("closed ", p.closed, " ", p.reason))
+	}
+}
+
+func (s *screen) message(at *progress, message protocol.Message) []string {
+	switch m := message.(type) {
+	case *protocol.Welcome:
+		return append([]string{"welcome"}, s.changes(at, m.State)...)
+	case *protocol.Parts:
+		next, _ := at.state.With(*m)
+		return s.changes(at, next)
+	case *protocol.Accepted:
+		at.state = at.state.WithAccepted(*m)
+		return []string{"accepted by " + m.PlayerID}
+	case *protocol.Chat:
+		return []string{fmt.Sprintf("chat from %s %q", m.From, m.Text)}
+	case *protocol.Error:
+		return []string{s.refusal(m)}
+	case *protocol.Pong:
+		return []string{"pong " + moment(m.Now)}
+	case *protocol.OK:
+		return []string{"ok"}
+	}
+	return []string{fmt.Sprintf("%T", message)}
+}
+
+func (s *screen) refusal(e *protocol.Error) string {
+	text := "error " + e.Error()
+	for id, name := range s.names {
+		text = strings.ReplaceAll(text, id, name)
+	}
+	if e.RetryAfterMs > 0 {
+		text += fmt.Sprintf(" (retry in %v)", (time.Duration(e.RetryAfterMs) * time.Millisecond).Round(time.Second))
+	}
+	return text
+}
+
+// changes words the parts that read differently from before.
+func (s *screen) changes(at *progress, next protocol.State) (texts []string) {
+	before, after := s.parts(at.state), s.parts(next)
+	if next.Notice != nil && at.state.Notice != nil && next.Notice.ID != at.state.Notice.ID {
+		before["notice"] = ""
+	}
+	at.state = next
+	for _, part := range slices.Sorted(maps.Keys(after)) {
+		if before[part] != after[part] {
+			texts = append(texts, cmp.Or(after[part], "no "+part))
+		}
+	}
+	return texts
+}
+
+func (s *screen) parts(state protocol.State) map[string]string {
+	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "lock": "", "notice": ""}
+	if r := state.Room; r != nil {
+		parts["room"] = s.room(r)
+	}
+	if q := state.Queued; q != nil {
+		parts["queued"] = fmt.Sprintf("queued for %s since %s", q.Mode, moment(q.Since))
+	}
+	if m := state.Match; m != nil {
+		parts["match"] = fmt.Sprintf("%s %s %s until %s accepted=%v", s.name("match", m.ID), m.Mode, teams(m.Teams), moment(m.Deadline), m.Accepted)
+	}
+	if g := state.Game; g != nil {
+		parts["game"] = fmt.Sprintf("game %s %s %s data=%s", s.name("match", g.ID), teams(g.Teams), g.Phase, g.Data)
+	}
+	if state.LockedUntil != 0 {
+		parts["lock"] = "locked until " + moment(state.LockedUntil)
+	}
+	if n := state.Notice; n != nil {
+		parts["notice"] = fmt.Sprintf("notice %s: %s", n.Reason, n.Message)
+	}
+	return parts
+}
+
+func (s *screen) room(r *protocol.Room) string {
+	var members []string
+	for _, m := range r.Members {
+		members = append(members, m.ID+when(m.Data.Name != m.ID, fmt.Sprintf("=%q", m.Data.Name))+when(m.ID == r.Host, "*")+
+			when(m.Ready, "+")+when(!m.Connected, "(away)")+when(m.Team != 0, fmt.Sprint("/", m.Team)))
+	}
+	s.name("code", r.Code)
+	return fmt.Sprintf("%s %q %s %v", s.name("room", r.ID), r.Name, r.Stage, members) +
+		when(r.Mode != "", " mode="+r.Mode) + when(r.MinPlayers != 1 || r.MaxPlayers != 8, fmt.Sprintf(" size=%d-%d", r.MinPlayers, r.MaxPlayers)) +
+		when(r.Private, " private") + when(!r.Open, " closed") + when(string(r.Settings) != "null", " settings="+string(r.Settings))
+}
+
+func (s *screen) handoff(m game.Match) string {
+	var sides [][]string
+	for _, team := range m.Teams {
+		side := []string{}
+		for _, p := range team.Players {
+			side = append(side, fmt.Sprintf("%s:%.0f", p.ID, p.Rating))
+		}
+		sides = append(sides, side)
+	}
+	return fmt.Sprint(s.name("match", m.ID), when(m.Mode != "", " "+m.Mode), " ", sides, when(m.Settings != nil, " settings="+string(m.Settings)))
+}
+
+func (s *screen) result(r game.Result) string {
+	return fmt.Sprint(s.name("match", r.Match.ID), " ", r.Ending, " ranks=", r.Ranks)
+}
+
+func teams(all []protocol.Team) string {
+	var sides [][]string
+	for _, team := range all {
+		side := []string{}
+		for _, p := range team.Players {
+			side = append(side, p.ID)
+		}
+		sides = append(sides, side)
+	}
+	return fmt.Sprint(sides)
+}
+
+func moment(ms int64) string { return fmt.Sprintf("t=%d", (ms-epoch)/1000) }
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}

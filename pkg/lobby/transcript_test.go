@@ -1,0 +1,339 @@
+package lobby_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/goccy/go-yaml"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+var update = flag.Bool("update", false, "rewrite the transcripts in testdata")
+
+// TestTranscripts plays testdata/*.txt; testdata/README.md explains them.
+func TestTranscripts(t *testing.T) {
+	t.Parallel()
+	paths, err := filepath.Glob("testdata/*.txt")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no transcripts:", err)
+	}
+	for _, path := range paths {
+		want, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(t *testing.T) {
+			t.Parallel()
+			redistest.Each(t, func(t *testing.T, url string) {
+				got := play(newCluster(t, url), string(want))
+				if *update {
+					if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+						t.Fatal(err)
+					}
+				} else if diff := cmp.Diff(string(want), got); diff != "" {
+					t.Errorf("(-want +got), or run with -update:\n%s", diff)
+				}
+			})
+		})
+	}
+}
+
+// script is a transcript being played.
+type script struct {
+	*cluster
+	players map[string]*player
+	order   []string
+	screen  *screen
+	quiet   bool
+
+	mu      sync.Mutex
+	answers map[string]string // how each hook behaves
+	calls   []func() string
+}
+
+func play(c *cluster, transcript string) string {
+	s := &script{cluster: c, players: map[string]*player{}, screen: newScreen(), answers: map[string]string{}}
+	var out strings.Builder
+	for line := range strings.Lines(transcript) {
+		if strings.HasPrefix(line, "  ") {
+			continue
+		}
+		out.WriteString(line)
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		line, s.quiet = strings.CutPrefix(line, ". ")
+		if s.configure(line) {
+			continue
+		}
+		if c.gateways == nil {
+			c.start(2)
+		}
+		s.run(line)
+		c.settle()
+		c.audit()
+		s.print(&out)
+	}
+	for _, p := range s.players {
+		if p.closeCode() == 0 && p.secret != "" && !c.gateways[p.on].asleep {
+			p.checkState()
+		}
+	}
+	return out.String()
+}
+
+func (s *script) print(out *strings.Builder) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range s.order {
+		s.screen.read(name, s.players[name])
+	}
+	for _, call := range s.calls {
+		s.screen.add("backend", call())
+	}
+	s.calls = nil
+	for _, line := range s.screen.flush() {
+		if !s.quiet || strings.Contains(line, ": error ") {
+			fmt.Fprintf(out, "  %s\n", line)
+		}
+	}
+}
+
+func (s *script) configure(line string) bool {
+	verb, rest, _ := strings.Cut(line, " ")
+	name, value, _ := strings.Cut(rest, " ")
+	switch verb {
+	case "config":
+		s.must(yaml.UnmarshalWithOptions([]byte(rest), &s.config, yaml.Strict()))
+	case "mode":
+		if s.config.Mode(name) == nil {
+			s.config.Modes = append(s.config.Modes, game.NewMode(name, 2, 1))
+		}
+		s.must(overlayYAML(s.config.Mode(name), value))
+	case "hook":
+		s.hook(name, value)
+	default:
+		return false
+	}
+	return true
+}
+
+// overlayYAML sets only the keys that the text names, also in inlined structs.
+func overlayYAML(target any, text string) error {
+	current, err := yaml.Marshal(target)
+	keys := map[string]any{}
+	var changes map[string]any
+	if err = errors.Join(err, yaml.Unmarshal(current, &keys), yaml.Unmarshal([]byte(text), &changes)); err != nil {
+		return err
+	}
+	for key, value := range changes {
+		keys[key] = value
+	}
+	merged, err := yaml.Marshal(keys)
+	return errors.Join(err, yaml.UnmarshalWithOptions(merged, target, yaml.Strict()))
+}
+
+// hook installs a hook, or changes how it behaves.
+func (s *script) hook(name, answer string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answers[name] = answer
+	switch name {
+	case "start":
+		s.hooks.OnStart = func(ctx context.Context, m game.Match) (start game.Start, err error) {
+			answer, err := s.called(ctx, name, func() string { return s.screen.handoff(m) })
+			if err == nil && answer != "ok" {
+				err = json.Unmarshal([]byte(answer), &start)
+			}
+			return start, err
+		}
+	case "cancel":
+		s.hooks.OnCancel = func(ctx context.Context, m game.Match) error {
+			_, err := s.called(ctx, name, func() string { return s.screen.name("match", m.ID) })
+			return err
+		}
+	case "finish":
+		s.hooks.OnFinish = func(ctx context.Context, r game.Result) error {
+			_, err := s.called(ctx, name, func() string { return s.screen.result(r) })
+			return err
+		}
+	case "rating":
+		s.hooks.RatingOf = func(ctx context.Context, player, mode string) (float64, error) {
+			var ratings map[string]float64
+			answer, err := s.called(ctx, name, func() string { return player + " " + mode })
+			err = errors.Join(err, json.Unmarshal([]byte(answer), &ratings))
+			return ratings[player], err
+		}
+	default:
+		s.t.Fatal("no hook is called", name)
+	}
+}
+
+func (s *script) called(ctx context.Context, hook string, describe func() string) (string, error) {
+	s.mu.Lock()
+	answer := s.answers[hook]
+	s.calls = append(s.calls, func() string { return hook + " " + describe() })
+	s.mu.Unlock()
+	switch answer {
+	case "fail":
+		return "", errors.New("the backend is down")
+	case "panic":
+		panic("the backend has a bug")
+	case "hang":
+		s.hanging.Add(1)
+		defer s.hanging.Add(-1)
+		<-ctx.Done()
+		return "", ctx.Err()
+	}
+	return answer, nil
+}
+
+func (s *script) run(line string) {
+	verb, rest, _ := strings.Cut(line, " ")
+	switch verb {
+	case "players":
+		for _, name := range strings.Fields(rest) {
+			s.act(name, "hello")
+			s.screen.read(name, s.players[name])
+			s.screen.flush()
+		}
+	case "search":
+		s.search()
+	case "advance", "outage":
+		d, err := time.ParseDuration(rest)
+		s.must(err)
+		if verb == "advance" {
+			s.advance(d)
+		} else {
+			s.jump(d)
+		}
+	case "gateway":
+		s.fault(rest)
+	case "backend":
+		action, args, _ := strings.Cut(rest, " ")
+		answer := "ok"
+		if err := s.backend(action, s.screen.expand(args)); err != nil {
+			answer = s.screen.refusal(protocol.AsError(err))
+		}
+		s.screen.add("backend", answer)
+	default:
+		for name := range strings.SplitSeq(verb, ",") {
+			s.elapsed.Add(1) // so that no two tickets are the same age
+			s.act(name, s.screen.expand(rest))
+			s.settle()
+		}
+	}
+}
+
+func (s *script) fault(args string) {
+	number, action, _ := strings.Cut(args, " ")
+	i, err := strconv.Atoi(number)
+	s.must(err)
+	if action == "starts" {
+		s.start(1)
+	}
+	switch g := s.gateways[i]; action {
+	case "starts":
+	case "dies":
+		s.kill(g)
+		for _, p := range s.players {
+			if p.on == i {
+				s.screen.mute(p) // a dead process closes nothing politely
+			}
+		}
+	case "stops":
+		g.asleep = true
+		g.stop()
+	case "pauses":
+		g.asleep = true
+		g.gate.Lock()
+	case "wakes":
+		g.asleep = false
+		g.gate.Unlock()
+	default:
+		s.t.Fatal("a gateway cannot", action)
+	}
+}
+
+func (s *script) backend(action, args string) error {
+	g := s.gateways[slices.IndexFunc(s.gateways, func(g *gateway) bool { return !g.asleep })]
+	subject, body, _ := strings.Cut(args, " ")
+	switch action {
+	case "finish":
+		var outcome game.Outcome
+		s.must(json.Unmarshal([]byte(body), &outcome))
+		return g.Finish(s.t.Context(), subject, outcome)
+	case "rate":
+		var rating game.Rating
+		mode, body, _ := strings.Cut(body, " ")
+		s.must(json.Unmarshal([]byte(body), &rating))
+		return g.SetRating(s.t.Context(), subject, mode, rating)
+	}
+	s.t.Fatal("the backend cannot", action)
+	return nil
+}
+
+func (s *script) act(name, line string) {
+	kind, fields, _ := strings.Cut(line, " ")
+	kind, at, pinned := strings.Cut(kind, "@")
+	p := s.players[name]
+	switch kind {
+	case "drops":
+		p.session.Disconnect()
+		p.Close(-1, "")
+		s.screen.mute(p)
+		return
+	case "raw":
+		p.session.Handle([]byte(fields))
+		return
+	case "connects", "hello", "resume":
+		if p == nil {
+			s.order = append(s.order, name)
+		}
+		on := slices.Index(s.order, name)
+		if pinned {
+			on, _ = strconv.Atoi(at)
+		}
+		next := s.connect(name, on)
+		defaults := fmt.Sprintf(`"protocol":1,"token":%q,"data":{"name":%[1]q}`, name)
+		if p != nil {
+			next.secret = p.secret
+			s.players["old-"+name] = p
+			if !slices.Contains(s.order, "old-"+name) {
+				s.order = append(s.order, "old-"+name)
+			}
+		}
+		if s.players[name] = next; kind == "connects" {
+			return
+		}
+		if kind == "resume" {
+			defaults = fmt.Sprintf(`"protocol":1,"resume":%q`, next.secret)
+		}
+		next.session.Handle([]byte(`{"type":"hello",` + join(defaults, fields) + `}`))
+		return
+	}
+	// Of two fields with one name the later wins, so a transcript can set the id.
+	p.session.Handle([]byte(`{` + join(fmt.Sprintf(`"id":"r%d","type":%q`, requestIDs.Add(1), kind), fields) + `}`))
+}
+
+func join(fields, object string) string {
+	if object == "" {
+		return fields
+	}
+	return fields + "," + object[1:len(object)-1]
+}
