@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -23,18 +22,13 @@ func ConnectRedis(ctx context.Context, rawURL string) (redis.UniversalClient, er
 	if rawURL == "" {
 		return nil, errors.New("no Redis is given: pass --redis redis://HOST:6379 or set FOYER_REDIS (gateway --dev needs none)")
 	}
-	// An unescaped "/", "?" or "#" in a password ends the host early. The rest
-	// of the password would then be quoted in errors as a port or a path.
-	u, err := url.Parse(rawURL)
-	if err != nil || u.Opaque != "" || (u.User == nil && strings.Contains(rawURL, "@")) || strings.Contains(u.Path+u.Fragment, "@") {
-		return nil, errors.New("the Redis URL must look like redis://user:password@host:6379/0, with special characters in the password percent-encoded")
-	}
 	client, err := store.Dial(rawURL)
 	if err != nil {
 		return nil, err
 	}
 	if err := awaitRedis(ctx, client); err != nil {
 		_ = client.Close()
+		u, _ := url.Parse(rawURL) // Dial has parsed it
 		return nil, fmt.Errorf("cannot use Redis at %s: %w; check that it is running, and --redis or FOYER_REDIS", u.Host, err)
 	}
 	return client, nil

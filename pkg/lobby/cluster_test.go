@@ -62,7 +62,7 @@ type gate struct{ sync.Mutex }
 func (g *gate) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
 		g.Lock()
-		g.Unlock() //nolint:staticcheck,gocritic // passing through is all that is needed
+		g.Unlock() //nolint:staticcheck // passing through is all that is needed
 		return next(ctx, cmd)
 	}
 }

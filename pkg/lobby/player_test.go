@@ -175,11 +175,6 @@ func (p *player) awaitMatch() *protocol.Match {
 	return p.await("a match", func(s protocol.State) bool { return s.Match != nil }).Match
 }
 
-func (p *player) awaitGame() *protocol.Game {
-	p.c.t.Helper()
-	return p.await("a game", func(s protocol.State) bool { return s.Game != nil }).Game
-}
-
 // gather puts the players in one room, hosted by the first.
 func gather(players ...*player) {
 	players[0].do(`"room/create","name":"room"`)

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -16,12 +17,15 @@ const ioTimeout = 2 * time.Second
 // and never to resend a command by itself. It does no I/O, and its errors hold
 // no password.
 func Dial(rawURL string) (redis.UniversalClient, error) {
+	const shape = "the Redis URL must look like redis://user:password@host:6379/0, with special characters in the password percent-encoded"
+	// An unescaped "/", "?" or "#" in a password ends the host early. The rest
+	// of the password would then be quoted in errors as a port or a path.
+	u, err := url.Parse(rawURL)
+	if err != nil || u.Opaque != "" || (u.User == nil && strings.Contains(rawURL, "@")) || strings.Contains(u.Path+u.Fragment, "@") {
+		return nil, errors.New(shape)
+	}
 	options, err := redis.ParseURL(rawURL)
 	if err != nil {
-		const shape = "the Redis URL must look like redis://[user:password@]host:6379[/0], with special characters percent-encoded"
-		if strings.Contains(rawURL, "@") {
-			return nil, errors.New(shape) // the parser's own error may quote the password
-		}
 		return nil, fmt.Errorf("%s: %w", shape, err)
 	}
 	options.MaxRetries = -1

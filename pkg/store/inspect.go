@@ -26,9 +26,9 @@ func (s *Store) List(ctx context.Context) (Contents, error) {
 	var all Contents
 	kinds := map[string]*[]string{s.keys.record(""): &all.Records, s.keys.index(""): &all.Indexes, s.keys.lease(""): &all.Leases}
 	scan := node.Scan(ctx, 0, s.keys.prefix+"*", pageSize).Iterator()
-	for scan.Next(ctx) {
+	for key := range scan.Vals(ctx) {
 		for prefix, names := range kinds {
-			if name, ok := strings.CutPrefix(scan.Val(), prefix); ok {
+			if name, ok := strings.CutPrefix(key, prefix); ok {
 				*names = append(*names, name)
 			}
 		}

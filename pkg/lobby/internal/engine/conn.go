@@ -183,10 +183,7 @@ func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.asking = 0
-		select {
-		case <-c.wake:
-		default:
-		}
+		c.clearWake()
 	}()
 
 	timeout := time.NewTimer(answerTimeout)
@@ -242,11 +239,15 @@ func (c *Conn) release(tag uint64, outcome error) {
 	if !errors.Is(outcome, errRelinked) {
 		c.asking = 0
 	}
+	c.clearWake()
+	c.wake <- outcome
+}
+
+func (c *Conn) clearWake() {
 	select {
-	case <-c.wake:
+	case <-c.wake: //nolint:errcheck // an outcome that a later one replaces
 	default:
 	}
-	c.wake <- outcome
 }
 
 // resync makes up for whatever the connection missed while the link was down.
