@@ -45,8 +45,29 @@ func TestASilentSubscriptionIsReplaced(t *testing.T) {
 		bob.do(`"queue/join","mode":"duel"`)
 		// This commits at once, but neither its answer nor the offer can be heard.
 		ann.do(`"match/accept","matchId":%q`, bob.awaitMatch().ID)
-		if got := ann.awaitMatch(); !slices.Equal(got.Accepted, []string{"ann"}) {
+		if got := ann.view().Match; !slices.Equal(got.Accepted, []string{"ann"}) {
 			t.Errorf("ann's match is accepted by %v", got.Accepted)
+		}
+	})
+}
+
+func TestAHelloThatWasHeldUpDoesNotTakeThePlayerBack(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		proxy := redistest.NewProxy(t, c.url)
+		c.addGateway(proxy.URL())
+		older := c.start(1).connect("ann", 0)
+		proxy.BlackHoleSubscribers()
+		ended := make(chan string)
+		go func() { ended <- older.ask(`"hello","protocol":1,"token":"ann"`) }()
+		c.until("the first hello to commit", func() bool {
+			return c.gateways[1].redis.Exists(t.Context(), "foyer:{main}:r:player/ann").Val() == 1
+		})
+		c.elapsed.Add(1)
+		newer := c.signIn("ann", 1)
+		<-ended // its gateway has found a new subscription, and asked again
+		gather(newer)
+		if older.closeCode() != protocol.CloseReplaced {
+			t.Errorf("the older connection was closed with %d", older.closeCode())
 		}
 	})
 }

@@ -124,6 +124,9 @@ func (c *Conn) Greet(welcome protocol.Welcome, rule func(*state.Tx, player.Link)
 	c.link = link
 	c.mu.Unlock()
 	return c.ask(func(tx *state.Tx, tag uint64) error {
+		if player.Overtaken(tx, link) {
+			return nil
+		}
 		welcome.Now = tx.Now
 		if err := rule(tx, link); err != nil {
 			return err
@@ -202,7 +205,11 @@ func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
 			}
 			timeout.Reset(answerTimeout)
 		case <-timeout.C:
-			return errNoAnswer
+			// An answer that has just come wins, so that the client never gets two.
+			c.mu.Lock()
+			c.release(tag, errNoAnswer)
+			c.mu.Unlock()
+			return <-c.wake
 		}
 	}
 	return ErrClosed

@@ -13,7 +13,7 @@ const (
 	// claimFor is how soon a deadline is due again if firing it fails.
 	claimFor = 2 * time.Second
 	// outageAfter is how long no gateway may sweep before the realm counts as
-	// having been out. With pulseEvery, it stays below deadAfter, so that a
+	// having been out. With state.RenewEvery, it stays below deadAfter, so that a
 	// shorter pause gets no gateway reaped.
 	outageAfter = 3 * time.Second
 )

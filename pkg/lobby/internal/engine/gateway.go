@@ -17,8 +17,6 @@ import (
 const (
 	// sweepEvery is how often deadlines are claimed and room lists are sent.
 	sweepEvery = 250 * time.Millisecond
-	// pulseEvery is how often a gateway shows that it lives.
-	pulseEvery = time.Second
 	// stopTimeout bounds a shutdown, whatever Redis does.
 	stopTimeout = 3 * time.Second
 )
@@ -70,7 +68,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	loops.Go(func() { g.listing.mirror.run(ctx) })
 	if !g.Stepped {
-		loops.Go(func() { every(ctx, pulseEvery, g.pulse) })
+		loops.Go(func() { every(ctx, state.RenewEvery, g.pulse) })
 		loops.Go(func() { every(ctx, sweepEvery, g.sweep) })
 		loops.Go(func() { every(ctx, sweepEvery, g.listing.refresh) })
 	}

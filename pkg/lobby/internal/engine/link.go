@@ -60,7 +60,7 @@ func (g *Gateway) stayLinked(ctx context.Context) (fatal error) {
 		} else if g.link.err == nil || errors.Is(g.link.err, errStopped) {
 			g.Log.Warn("no link to Redis; requests get unavailable until it is back", "error", err)
 		}
-		g.link.err = err
+		g.link.err, g.link.cut = err, nil
 	})
 	return fatal
 }
@@ -70,16 +70,14 @@ func (g *Gateway) serve(ctx context.Context) error {
 	if err := g.Store.SyncClock(ctx); err != nil {
 		return err
 	}
-	err := g.renew(ctx)
-	if errors.Is(err, store.ErrFenced) {
-		err = g.register(ctx)
-	}
-	if err != nil {
-		return err
-	}
 	linkCtx, cut := context.WithCancelCause(ctx)
 	defer cut(nil)
-	sub, err := g.Store.Subscribe(linkCtx, state.GatewayKey(g.committer.currentTerm().gateway))
+	sub, err := g.subscribe(linkCtx)
+	if errors.Is(err, store.ErrFenced) {
+		if err = g.register(ctx); err == nil {
+			sub, err = g.subscribe(linkCtx)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -100,6 +98,24 @@ func (g *Gateway) serve(ctx context.Context) error {
 		c.askAgain()
 	}
 	return listen(sub, func(message []byte) error { return g.deliver(ctx, message) })
+}
+
+// subscribe renews the incarnation only once it hears its channel. A gateway that
+// can commit but not deliver must be taken for dead.
+func (g *Gateway) subscribe(ctx context.Context) (*store.Subscription, error) {
+	id := g.committer.currentTerm().gateway
+	if id == "" {
+		return nil, store.ErrFenced
+	}
+	sub, err := g.Store.Subscribe(ctx, state.GatewayKey(id))
+	if err != nil {
+		return nil, err
+	}
+	if err := g.renew(ctx); err != nil {
+		sub.Close()
+		return nil, err
+	}
+	return sub, nil
 }
 
 // fenced starts a new incarnation when the current one was taken for dead.

@@ -52,10 +52,15 @@ func (g *Gateway) pulse(ctx context.Context) {
 // retire reaps the gateway's own incarnation, so that nobody waits for it to
 // be missed.
 func (g *Gateway) retire(ctx context.Context) error {
-	if id := g.committer.currentTerm().gateway; id != "" {
-		return g.reap(ctx, id)
+	id := g.committer.currentTerm().gateway
+	if id == "" {
+		return nil
 	}
-	return nil
+	// This also waits out a round that may still be adding a player.
+	if err := g.renew(ctx); err != nil {
+		return err
+	}
+	return g.reap(ctx, id)
 }
 
 // reap drops every player of a gateway that can add no more, then removes it.

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// maxTasks bounds the hook calls under way. The rest wait for their timers.
-	maxTasks = 4096
+	// maxTasks bounds the tasks under way, and maxReports leaves most of that
+	// to starts, which players wait for. The rest wait for their timers.
+	maxTasks   = 4096
+	maxReports = 1024
 	// reportTimeout bounds one call of the cancel or finish hook.
 	reportTimeout = 20 * time.Second
 )
@@ -41,7 +43,7 @@ func (g *Gateway) startTask(ctx context.Context, key string) {
 	t := &g.tasks
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.running[key] || len(t.running) >= maxTasks {
+	if t.running[key] || len(t.running) >= maxTasks || len(t.running) >= maxReports && state.IsReport(key) {
 		return
 	}
 	t.running[key] = true

@@ -33,7 +33,9 @@ func (c Command) Run(tx *state.Tx, tag uint64) error {
 		return nil
 	}
 	refusal, answered := p.Answers.Recall(c.Key)
-	if !answered {
+	if answered {
+		tx.Resend(p) // the state that it caused may have been lost with its answer
+	} else {
 		tx.Supplied = c.Ratings
 		err := c.apply(tx, p)
 		if refusal, _ = errors.AsType[*protocol.Error](err); refusal == nil && err != nil {

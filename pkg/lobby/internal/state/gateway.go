@@ -23,8 +23,21 @@ func GatewayKey(id string) string { return gatewayKind + id }
 // FindGateway returns a gateway, or nil.
 func (tx *Tx) FindGateway(id string) *Gateway { return find[*Gateway](tx, GatewayKey(id)) }
 
-// taskCheck is how often a task is checked for having a live gateway.
-const taskCheck = 2 * time.Second
+// Faltering reports whether a route leads through a gateway that has missed two
+// renewals, and so may be dead though it is not reaped yet.
+func (tx *Tx) Faltering(route Route) bool {
+	if !route.Connected() {
+		return false
+	}
+	g := tx.FindGateway(route.Gateway)
+	return g == nil || tx.Now-g.Set >= 2*RenewEvery.Milliseconds()
+}
+
+// RenewEvery is how often a gateway moves its timer.
+const RenewEvery = time.Second
+
+// TaskCheck is how often a task is checked for having a live gateway.
+const TaskCheck = 2 * time.Second
 
 // Task is a call of a hook that one gateway makes, outside any commit.
 type Task struct {
@@ -39,7 +52,7 @@ func (tx *Tx) Assign(record Timed, task *Task, gateway string) {
 		task.Gateway = gateway
 		task.Tries++
 	}
-	*record.Clock() = tx.After(taskCheck)
+	*record.Clock() = tx.After(TaskCheck)
 	tx.Mail(Item{Kind: TaskItem, Name: record.Key()}, Route{Gateway: gateway})
 }
 
@@ -64,3 +77,6 @@ type Report struct {
 
 // Key implements [Record].
 func (r *Report) Key() string { return reportKind + r.ID }
+
+// IsReport reports whether key is that of a [Report].
+func IsReport(key string) bool { return kindOf(key) == reportKind }

@@ -34,8 +34,9 @@ type Match struct {
 	Room     string `cbor:"9,keyasint,omitempty"`
 	Settings []byte `cbor:"10,keyasint,omitempty"`
 
-	Task  Task `cbor:"11,keyasint,omitzero"`
-	Timer `cbor:"12,keyasint"`
+	Task      Task `cbor:"11,keyasint,omitzero"`
+	Reminders int  `cbor:"13,keyasint,omitempty"` // how often the task was found unfinished
+	Timer     `cbor:"12,keyasint"`
 }
 
 // Seat is a player's place in a match.

@@ -122,7 +122,7 @@ func decline(tx *state.Tx, m *state.Match, p *state.Player) {
 func lapse(tx *state.Tx, m *state.Match) {
 	var late []string
 	for _, seat := range m.Seats {
-		if !seat.Excused && !slices.Contains(m.Accepted, seat.ID) {
+		if !seat.Excused && !slices.Contains(m.Accepted, seat.ID) && !tx.Faltering(seat.Route) {
 			late = append(late, seat.ID)
 		}
 	}
@@ -173,8 +173,11 @@ func Fire(tx *state.Tx, m *state.Match) {
 	case state.Checking:
 		lapse(tx, m)
 	case state.Starting:
-		if tx.Reassign(m, &m.Task); m.Task.Tries > maxStarters {
+		// Reminders measure time in which the realm was up.
+		if m.Reminders++; time.Duration(m.Reminders)*state.TaskCheck > 2*tx.Config.StartTimeout+startGrace {
 			StartFailed(tx, m)
+		} else {
+			tx.Reassign(m, &m.Task)
 		}
 	case state.Playing:
 		for _, p := range tx.PlayersOf(m) {

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// maxStarters bounds how many gateways may die over one start.
-	maxStarters = 5
+	// startGrace, on top of two calls of the hook, is how long a start may take
+	// when gateways die over it or are too busy for it.
+	startGrace = 20 * time.Second
 	// maxHold is the longest that a ticket backs off after failed starts.
 	maxHold = 30 * time.Second
 )

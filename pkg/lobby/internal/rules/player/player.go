@@ -31,6 +31,18 @@ type Profile struct {
 	Guest     bool
 }
 
+// Overtaken closes a connection whose hello was held up until a newer one had
+// taken the player, and reports whether it did.
+func Overtaken(tx *state.Tx, link Link) bool {
+	p := tx.FindPlayer(link.Player)
+	// A time in the future is from another Redis's clock, and proves nothing.
+	if p == nil || !p.Route.Connected() || p.Greeted <= link.Greeted || p.Greeted > tx.Now {
+		return false
+	}
+	tx.Close(link.Route(tx), protocol.CloseReplaced, replaced)
+	return true
+}
+
 // SignIn gives the player, with whatever seat they have, to a new connection.
 // The secret replaces any earlier one.
 func SignIn(tx *state.Tx, link Link, secret string, profile Profile) {
