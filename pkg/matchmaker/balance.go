@@ -98,7 +98,7 @@ func split(tickets []Ticket, sizes []uint8, teams, teamSize int) ([][]Ticket, in
 func weigh(tickets []Ticket) []party {
 	parties, lowest := make([]party, len(tickets)), math.Inf(1)
 	for i, t := range tickets {
-		parties[i] = party{index: i, size: len(t.Players), weight: t.rating() / headroom}
+		parties[i] = party{index: i, size: len(t.Players), weight: t.rating(false) / headroom}
 		lowest = min(lowest, parties[i].weight)
 	}
 	for i, p := range parties {

@@ -1,6 +1,7 @@
 package matchmaker
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -12,17 +13,35 @@ const (
 	maxPlayers  = 200
 )
 
-// Mode is the shape of a match and how far apart its ratings may be.
+// Mode is the shape of a match and who may play together in it.
 type Mode struct {
 	// Teams and TeamSize are each from 1 to 100, and make at most 200 players.
-	Teams    int `yaml:"teams"`
-	TeamSize int `yaml:"teamSize"`
+	Teams    int `yaml:"teams" json:"teams"`
+	TeamSize int `yaml:"teamSize" json:"teamSize"`
 	// Window is the difference in rating that a new ticket accepts, up or down.
-	Window float64 `yaml:"window"`
+	// Windows bind each ticket of a match to its anchor.
+	Window float64 `yaml:"window" json:"window"`
 	// WidenPerSecond is what a window gains with each second of waiting.
-	WidenPerSecond float64 `yaml:"widenPerSecond"`
+	WidenPerSecond float64 `yaml:"widenPerSecond" json:"widenPerSecond"`
 	// MaxWindow is where a window stops widening. It is at least Window.
-	MaxWindow float64 `yaml:"maxWindow"`
+	MaxWindow float64 `yaml:"maxWindow" json:"maxWindow"`
+	// MinTeams is the fewest teams in use, by the anchor's wait. Unset, it is Teams.
+	MinTeams Timeline `yaml:"minTeams" json:"minTeams,omitempty"`
+	// MinPlayers is the fewest players, by the anchor's wait. Unset, every team
+	// in use is full.
+	MinPlayers Timeline `yaml:"minPlayers" json:"minPlayers,omitempty"`
+	// AllowNoFill lets a ticket set [Ticket.NoFill].
+	AllowNoFill bool `yaml:"allowNoFill" json:"allowNoFill,omitempty"`
+	// PartyRating is "mean" (also "") or "max". In a team's mean, each member of
+	// a party counts at the party's rating.
+	PartyRating string `yaml:"partyRating" json:"partyRating,omitempty"`
+	// MinQuality is the least [Match.Quality], by the shortest wait in the match.
+	MinQuality Timeline `yaml:"minQuality" json:"minQuality,omitempty"`
+	// Rules has at most one roles rule, and one of region or ping.
+	Rules []Rule `yaml:"rules" json:"rules,omitempty"`
+	// Search is "oldest" (also "") or "tightest".
+	Search   string   `yaml:"search" json:"search,omitempty"`
+	Tightest Tightest `yaml:"tightest" json:"tightest"`
 }
 
 // FieldError says which field of a [Mode] is wrong.
@@ -33,12 +52,14 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Path + " " + e.Problem }
 
+func wrong(path, format string, args ...any) error {
+	return &FieldError{Path: path, Problem: fmt.Sprintf(format, args...)}
+}
+
+const notADistance = "must be a finite number, 0 or more, not %v"
+
 // Validate returns a [*FieldError] for the first field that is wrong.
 func (m Mode) Validate() error {
-	wrong := func(path, format string, args ...any) error {
-		return &FieldError{Path: path, Problem: fmt.Sprintf(format, args...)}
-	}
-	const distance = "must be a finite number, 0 or more, not %v"
 	switch {
 	case m.Teams < 1 || m.Teams > maxTeams:
 		return wrong("teams", "must be from 1 to %d, not %d", maxTeams, m.Teams)
@@ -48,15 +69,37 @@ func (m Mode) Validate() error {
 		return wrong("teamSize", "must be at most %d with %d teams, not %d: a match holds up to %d players",
 			maxPlayers/m.Teams, m.Teams, m.TeamSize, maxPlayers)
 	case !finite(m.Window) || m.Window < 0:
-		return wrong("window", distance, m.Window)
+		return wrong("window", notADistance, m.Window)
 	case !finite(m.WidenPerSecond) || m.WidenPerSecond < 0:
-		return wrong("widenPerSecond", distance, m.WidenPerSecond)
+		return wrong("widenPerSecond", notADistance, m.WidenPerSecond)
 	case !finite(m.MaxWindow):
-		return wrong("maxWindow", distance, m.MaxWindow)
+		return wrong("maxWindow", notADistance, m.MaxWindow)
 	case m.MaxWindow < m.Window:
 		return wrong("maxWindow", "must be at least window (%v), not %v", m.Window, m.MaxWindow)
+	case m.PartyRating != "" && m.PartyRating != "mean" && m.PartyRating != "max":
+		return wrong("partyRating", "must be mean or max, not %q", m.PartyRating)
+	case m.Search != "" && m.Search != "oldest" && m.Search != "tightest":
+		return wrong("search", "must be oldest or tightest, not %q", m.Search)
 	}
-	return nil
+	return cmp.Or(
+		m.MinTeams.validate("minTeams", bounds{low: 1, high: float64(m.Teams), whole: true}),
+		m.MinPlayers.validate("minPlayers", bounds{low: 1, high: float64(m.Teams * m.TeamSize), whole: true}),
+		m.MinQuality.validate("minQuality", bounds{high: 1}),
+		m.validateRules(),
+	)
+}
+
+// RatingOf returns the ticket's rating, as PartyRating says.
+func (m Mode) RatingOf(t Ticket) float64 { return t.rating(m.PartyRating == "max") }
+
+// LeastPlayers returns the fewest players of a match whose anchor has waited so
+// long. Parties that set NoFill can make do with fewer.
+func (m Mode) LeastPlayers(wait time.Duration) int {
+	teams := cmp.Or(int(m.MinTeams.At(wait)), m.Teams)
+	if len(m.MinPlayers) == 0 {
+		return teams * m.TeamSize
+	}
+	return max(teams, int(m.MinPlayers.At(wait)))
 }
 
 // WindowAfter returns the window of a ticket that has waited so long. A

@@ -56,12 +56,12 @@ func (q *Queue) Len() int { return len(q.byID) }
 // and then leaves the queue as it was. The caller sees to it that no player is
 // in two tickets.
 func (q *Queue) Add(t Ticket) error {
-	if err := t.check(q.mode.TeamSize); err != nil {
+	if err := q.mode.Check(t); err != nil {
 		return err
 	}
 	q.Remove(t.ID)
 	t.Players = slices.Clone(t.Players)
-	e := &entry{rating: t.rating(), since: instantOf(t.Since), wake: always, rotaIndex: len(q.rota), ticket: t}
+	e := &entry{rating: t.rating(false), since: instantOf(t.Since), wake: always, rotaIndex: len(q.rota), ticket: t}
 	q.byID[t.ID] = e
 	q.lanes[e.size()].insert(e)
 	heap.Push(&q.due, e)

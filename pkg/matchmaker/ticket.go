@@ -8,23 +8,47 @@ import (
 
 // Player is one member of a ticket. Rating may be any finite number.
 type Player struct {
-	ID     string
-	Rating float64
+	ID     string  `yaml:"id" json:"id"`
+	Rating float64 `yaml:"rating" json:"rating"`
+	// Attributes are what the rules read: values as encoding/json decodes them,
+	// or []string, map[string]float64 or int.
+	Attributes map[string]any `yaml:"attributes" json:"attributes,omitempty"`
 }
 
-// Ticket is a party that waits together and lands on one team. Its rating is
-// the mean of its players'.
+// Ticket is a party that waits together and lands on one team.
 type Ticket struct {
-	ID string
+	ID string `yaml:"id" json:"id"`
 	// Since is when the wait began. Of two tickets with the same Since, the one
 	// with the lesser ID counts as older.
-	Since   time.Time
-	Players []Player
+	Since   time.Time `yaml:"since" json:"since"`
+	Players []Player  `yaml:"players" json:"players"`
+	// NoFill gives the party a team to itself, which counts as full.
+	NoFill bool `yaml:"noFill" json:"noFill,omitempty"`
 }
 
-// Match is a set of full teams.
+// Match is a set of teams that may play together.
 type Match struct {
-	Teams [][]Ticket
+	// Teams are those in use, ordered by their oldest ticket. Each team's
+	// tickets come oldest first.
+	Teams [][]Ticket `yaml:"teams" json:"teams"`
+	// Roles are by player ID. It is nil without a roles rule.
+	Roles map[string]string `yaml:"roles" json:"roles,omitempty"`
+	// EmptySeats includes those of unused teams, whose numbers follow the teams
+	// in use, but not those beside a NoFill party.
+	EmptySeats []Seat `yaml:"emptySeats" json:"emptySeats,omitempty"`
+	// Choices are what same and overlap rules settled on, by their labels.
+	Choices map[string]string `yaml:"choices" json:"choices,omitempty"`
+	// Region is what a region or ping rule settled on.
+	Region string `yaml:"region" json:"region,omitempty"`
+	// Quality is 1 / (1 + gap/200), where gap is the largest difference between
+	// two teams' mean ratings.
+	Quality float64 `yaml:"quality" json:"quality"`
+}
+
+// Seat is a place on a team. Teams count from 0.
+type Seat struct {
+	Team int    `yaml:"team" json:"team"`
+	Role string `yaml:"role,omitempty" json:"role,omitempty"`
 }
 
 func (t Ticket) check(teamSize int) error {
@@ -46,15 +70,29 @@ func (t Ticket) check(teamSize int) error {
 // differences, overflows. As a power of two it adds no rounding.
 const headroom = 1024
 
-func (t Ticket) rating() float64 {
-	sum, low, high := 0.0, math.Inf(1), math.Inf(-1)
-	for _, p := range t.Players {
-		sum += p.Rating / headroom
-		low, high = min(low, p.Rating), max(high, p.Rating)
+// rating returns the players' mean rating, or their highest.
+func (t *Ticket) rating(highest bool) float64 {
+	var mean average
+	for i := range t.Players {
+		mean.add(t.Players[i].Rating)
 	}
-	// The clamp gives equally rated players exactly their rating.
-	return min(max(sum/float64(len(t.Players))*headroom, low), high)
+	if highest {
+		return mean.high
+	}
+	return mean.value()
 }
+
+type average struct{ count, sum, low, high float64 }
+
+func (a *average) add(x float64) {
+	if a.count == 0 {
+		a.low, a.high = x, x
+	}
+	a.count, a.sum, a.low, a.high = a.count+1, a.sum+x/headroom, min(a.low, x), max(a.high, x)
+}
+
+// value is clamped, so that the mean of equal numbers is exactly that number.
+func (a *average) value() float64 { return min(max(a.sum/a.count*headroom, a.low), a.high) }
 
 // An entry is a ticket in a queue.
 type entry struct {

@@ -1,0 +1,72 @@
+package matchmaker
+
+import "math/bits"
+
+// A roleSet has a bit for each role, in the order of their names.
+type roleSet uint16
+
+// A quota counts seats by role.
+type quota [maxRoles]uint8
+
+// A casting gives players roles that they accept, within a quota. It is a
+// bipartite matching, grown one player at a time.
+type casting struct {
+	free    quota
+	players int
+	wants   []roleSet
+	role    []uint8
+}
+
+func (c *casting) reset(seats quota) { c.free, c.players = seats, 0 }
+
+// add casts one more player, moving others if that helps. If it fails, nothing
+// has changed.
+func (c *casting) add(wants roleSet) bool {
+	c.wants, c.role = append(c.wants[:c.players], wants), append(c.role[:c.players], 0)
+	var tried roleSet
+	if !c.place(c.players, &tried) {
+		return false
+	}
+	c.players++
+	return true
+}
+
+// addAll casts a party, or none of it.
+func (c *casting) addAll(party []roleSet) bool {
+	for i, wants := range party {
+		if !c.add(wants) {
+			c.drop(i)
+			return false
+		}
+	}
+	return true
+}
+
+// drop takes out the last n players.
+func (c *casting) drop(n int) {
+	for range n {
+		c.players--
+		c.free[c.role[c.players]]++
+	}
+}
+
+func (c *casting) place(player int, tried *roleSet) bool {
+	untried := c.wants[player] &^ *tried
+	for set := untried; set != 0; set &= set - 1 {
+		if r := set.first(); c.free[r] > 0 {
+			c.free[r]--
+			c.role[player] = r
+			return true
+		}
+	}
+	*tried |= untried
+	for other, r := range c.role[:c.players] {
+		if untried&(1<<r) != 0 && c.place(other, tried) {
+			c.role[player] = r
+			return true
+		}
+	}
+	return false
+}
+
+func (s roleSet) first() uint8 { return uint8(bits.TrailingZeros16(uint16(s))) }
