@@ -12,12 +12,6 @@ type scratch struct {
 	planned    census     // the parties of the latest packing
 }
 
-// A proposal is a match that has not left the queue yet.
-type proposal struct {
-	members []*entry // the anchor first
-	sizes   []uint8  // one way to pack them
-}
-
 // propose returns the anchor's match. If it has none, it puts the anchor to
 // sleep until it gains a candidate.
 func (q *Queue) propose(anchor *entry, now instant) (proposal, bool) {
