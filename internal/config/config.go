@@ -91,27 +91,42 @@ func Load(path string) (Config, error) {
 	if path == "" {
 		return Default(), nil
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return Config{}, fmt.Errorf("read the config: %w", err)
-	}
 	c := Default()
-	if err := read(data, os.LookupEnv, &c); err != nil {
-		if fault, ok := errors.AsType[*Error](err); ok {
-			fault.File = path
-		}
+	if err := LoadInto(path, &c); err != nil {
 		return Config{}, err
 	}
 	return c, nil
 }
 
+// LoadInto lays a file over target, a pointer to a struct with yaml tags, as
+// strictly as [Load] does. A [*game.FieldError] from Validate gets its line.
+func LoadInto(path string, target interface{ Validate() error }) error {
+	return load(path, func(data []byte) error { return read(data, os.LookupEnv, target) })
+}
+
+func load(path string, use func(data []byte) error) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("read the config: %w", err)
+	}
+	err = use(data)
+	if fault, ok := errors.AsType[*Error](err); ok {
+		fault.File = path
+	}
+	return err
+}
+
 // read lays the document in data over target, then validates the result.
 func read(data []byte, env func(string) (string, bool), target interface{ Validate() error }) error {
+	return readWith(data, func(text string) (*node, error) { return parse(text, env) }, target)
+}
+
+func readWith(data []byte, parse func(text string) (*node, error), target interface{ Validate() error }) error {
 	text, err := toText(data)
 	if err != nil {
 		return err
 	}
-	root, err := parse(text, env)
+	root, err := parse(text)
 	if err != nil {
 		return withHint(err, text)
 	}
