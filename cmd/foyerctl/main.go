@@ -4,8 +4,10 @@ package main
 import "github.com/foyer/foyer/internal/program"
 
 type commands struct {
-	Check check `cmd:"" help:"Validate a config file and sum up what it says."`
-	Audit audit `cmd:"" help:"Check every invariant of the state in Redis; exit 1 and name what is wrong."`
+	Check    check    `cmd:"" help:"Validate a config file and sum up what it says."`
+	Audit    audit    `cmd:"" help:"Check every invariant of the state in Redis; exit 1 and name what is wrong."`
+	Simulate simulate `cmd:"" help:"Run a config's modes on a virtual clock, and show the waits and the matches."`
+	Record   record   `cmd:"" help:"Write the tickets of a live cluster to a file, for simulate."`
 }
 
 func main() { program.Main("foyerctl", "The tool for those who operate Foyer.", &commands{}) }

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/internal/sim/recording"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+type record struct {
+	program.Deployment
+	File  string        `arg:"" optional:"" help:"New file to write. Without it, standard output."`
+	Realm string        `placeholder:"NAME" help:"Realm to record. By default the config's first."`
+	For   time.Duration `default:"1h" help:"Stop after this long."`
+	Count int           `default:"1000000" help:"Stop after this many tickets."`
+}
+
+func (r *record) Run(ctx context.Context) error {
+	if r.For <= 0 || r.Count <= 0 {
+		return errors.New("--for and --count must be more than 0")
+	}
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		return err
+	}
+	realm := cmp.Or(r.Realm, cfg.Realms[0])
+	switch {
+	case len(cfg.Modes) == 0:
+		return errors.New("there are no modes to record: pass the cluster's config with --config or FOYER_CONFIG")
+	case !slices.Contains(cfg.Realms, realm):
+		return fmt.Errorf("there is no realm %q; the config has %s", realm, strings.Join(cfg.Realms, ", "))
+	}
+	client, err := program.ConnectRedis(ctx, r.Redis)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	out, err := r.create()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "recording realm %s for %v or %d tickets; Ctrl-C stops sooner\n", realm, r.For, r.Count)
+	count, err := r.copy(ctx, lobby.Options{Redis: client, Realm: realm, Config: cfg.Config}, recording.NewWriter(out, cfg.Config))
+	fmt.Fprintf(os.Stderr, "tickets recorded: %d\n", count)
+	return errors.Join(err, out.Close())
+}
+
+func (r *record) create() (*os.File, error) {
+	if r.File == "" {
+		return os.Stdout, nil
+	}
+	file, err := os.OpenFile(r.File, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("%s exists, and a recording cannot be made twice: remove it or choose another name", r.File)
+	}
+	return file, err
+}
+
+// copy writes a realm's tickets until a bound is reached or ctx ends.
+func (r *record) copy(ctx context.Context, realm lobby.Options, w *recording.Writer) (count int, failed error) {
+	// A deadline on ctx would reach Redis's socket first, and look like a fault.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer time.AfterFunc(r.For, stop).Stop()
+	err := lobby.WatchTickets(ctx, realm, func(mode string, t matchmaker.Ticket) {
+		if ctx.Err() != nil {
+			return
+		}
+		if failed = w.Write(mode, t); failed == nil {
+			count++
+		}
+		if failed != nil || count == r.Count {
+			stop()
+		}
+	})
+	return count, cmp.Or(failed, err)
+}

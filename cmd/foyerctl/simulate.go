@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/sim"
+	"github.com/foyer/foyer/internal/sim/population"
+	"github.com/foyer/foyer/internal/sim/recording"
+	"github.com/foyer/foyer/internal/sim/report"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+type simulate struct {
+	Config  string `arg:"" help:"Config file. Its secrets need not be set."`
+	Other   string `arg:"" optional:"" help:"A second config, to compare on the same tickets."`
+	Mode    string `placeholder:"ID" help:"Mode to simulate. By default every one."`
+	HTML    string `placeholder:"FILE" help:"Also write a report with plots."`
+	Tickets string `placeholder:"FILE" help:"Replay tickets from foyerctl record instead of making them up."`
+	populationFlags
+}
+
+// contender is a mode as one config has it.
+type contender struct {
+	file   string
+	config game.Config
+	mode   game.Mode
+}
+
+func (s *simulate) Run(ctx context.Context) error {
+	if err := s.checkHTML(); err != nil {
+		return err
+	}
+	contests, err := s.contests()
+	if err != nil {
+		return err
+	}
+	people, err := s.load(contests, s.Tickets != "")
+	if err != nil {
+		return err
+	}
+	recorded, err := s.recorded(contests)
+	if err != nil {
+		return err
+	}
+	var reports []report.Report
+	for i, contest := range contests {
+		crowd := population.Crowd{Tickets: recorded[contest[0].mode.ID], About: []string{"tickets from " + s.Tickets}}
+		if recorded == nil {
+			var modes []game.Mode
+			for _, c := range contest {
+				modes = append(modes, c.mode)
+			}
+			if crowd, err = people.Generate(modes...); err != nil {
+				return err
+			}
+		}
+		r, err := runContest(ctx, contest, people, crowd)
+		if err != nil {
+			return err
+		}
+		if reports = append(reports, r); i > 0 {
+			fmt.Println()
+		}
+		if _, err := fmt.Print(r.Text()); err != nil {
+			return err
+		}
+	}
+	return s.writeHTML(reports)
+}
+
+// contests returns, for each mode to simulate, that mode in each config.
+func (s *simulate) contests() ([][]contender, error) {
+	first, err := config.LoadRules(s.Config)
+	if err != nil {
+		return nil, err
+	}
+	var other game.Config
+	if s.Other != "" {
+		if other, err = config.LoadRules(s.Other); err != nil {
+			return nil, err
+		}
+	}
+	var contests [][]contender
+	var ids []string
+	for _, mode := range first.Modes {
+		if ids = append(ids, mode.ID); cmp.Or(s.Mode, mode.ID) != mode.ID {
+			continue
+		}
+		contest := []contender{{s.Config, first, mode}}
+		switch rival := other.Mode(mode.ID); {
+		case rival != nil:
+			contest = append(contest, contender{s.Other, other, *rival})
+		case len(other.Modes) == 1 && len(first.Modes) == 1:
+			contest = append(contest, contender{s.Other, other, other.Modes[0]})
+		case s.Other != "":
+			return nil, fmt.Errorf("%s has no mode %s to compare; choose one that both have with --mode", s.Other, mode.ID)
+		}
+		contests = append(contests, contest)
+	}
+	switch {
+	case len(ids) == 0:
+		return nil, fmt.Errorf("%s has no modes, so there is nothing to simulate", s.Config)
+	case len(contests) == 0:
+		return nil, fmt.Errorf("%s has no mode %q; it has %s", s.Config, s.Mode, strings.Join(ids, ", "))
+	}
+	return contests, nil
+}
+
+// recorded returns the tickets of --tickets by mode, or nil without that flag.
+func (s *simulate) recorded(contests [][]contender) (map[string][]matchmaker.Ticket, error) {
+	if s.Tickets == "" {
+		return nil, nil
+	}
+	tickets, err := recording.Load(s.Tickets)
+	if err != nil {
+		return nil, err
+	}
+	first, ids := contests[0][0], slices.Sorted(maps.Keys(tickets))
+	if !slices.ContainsFunc(contests, func(c []contender) bool { return tickets[c[0].mode.ID] != nil }) {
+		return nil, fmt.Errorf("%s has no tickets for mode %s, only for %q", s.Tickets, first.mode.ID, ids)
+	}
+	for _, id := range ids {
+		if first.config.Mode(id) == nil {
+			fmt.Fprintf(os.Stderr, "warning: %s has no mode %q; tickets left out: %d\n", s.Config, id, len(tickets[id]))
+		}
+	}
+	return tickets, nil
+}
+
+func runContest(ctx context.Context, contest []contender, people population.Population, crowd population.Crowd) (report.Report, error) {
+	var runs []report.Run
+	for _, c := range contest {
+		progress := report.NewProgress(os.Stderr, c.mode.ID, len(crowd.Tickets))
+		result, err := sim.Run(ctx, sim.Options{
+			Config: c.config, Mode: c.mode, Tickets: crowd.Tickets, Extras: crowd.Extras,
+			Answers: people.Answers, Seed: people.Seed, Progress: progress.Show,
+		})
+		progress.Clear()
+		if err != nil {
+			return report.Report{}, cmp.Or(context.Cause(ctx), err)
+		}
+		runs = append(runs, report.Run{File: c.file, Result: result})
+	}
+	answers := fmt.Sprintf("at a ready check %.3g%% decline and %.3g%% do not answer", 100*people.Declines, 100*people.Ignores)
+	return report.New(contest[0].mode.ID, append(crowd.About, answers), crowd.Tickets, runs), nil
+}
+
+// checkHTML keeps the report from being written over one of the inputs.
+func (s *simulate) checkHTML() error {
+	target, err := os.Stat(s.HTML)
+	if err != nil {
+		return nil
+	}
+	for _, name := range []string{s.Config, s.Other, s.Tickets, s.Population} {
+		if input, err := os.Stat(name); err == nil && os.SameFile(input, target) {
+			return errors.New("--html would overwrite " + name)
+		}
+	}
+	return nil
+}
+
+func (s *simulate) writeHTML(reports []report.Report) error {
+	if s.HTML == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := report.WriteHTML(&page, reports); err != nil {
+		return err
+	}
+	if err := os.WriteFile(s.HTML, page.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package population
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+const (
+	maxPlayers = 1_000_000 // a run holds them all in memory
+	// Extras arrive for as long as the last ticket that counts is likely to wait.
+	longestExtra = 10 * time.Minute
+	// Friends are alike: a party shares 0.8² of the variance in rating.
+	sharedRating, ownRating = 0.8, 0.6
+)
+
+// usualParties fits what Splash Damage published of its ranked queue: over 85%
+// of tickets hold one or two players, under 8% three or four, under 7% five.
+var usualParties = Weights[int]{1: 67, 2: 20, 3: 4, 4: 3, 5: 6}
+
+// Crowd is a population's tickets.
+type Crowd struct {
+	// Extras follow the Tickets, to keep the queue busy until those have ended.
+	Tickets, Extras []matchmaker.Ticket
+	// About says in words what was drawn.
+	About []string
+}
+
+// Generate draws tickets with the attributes that any of the modes reads. What
+// the population leaves open follows from the first mode.
+func (p Population) Generate(modes ...game.Mode) (Crowd, error) {
+	g := newGenerator(p, modes)
+	var extra time.Duration
+	for _, mode := range modes {
+		extra = max(extra, min(cmp.Or(mode.QueueTimeout, longestExtra), longestExtra))
+	}
+	end := p.Duration + extra
+	if players := g.rate * end.Seconds(); players > maxPlayers {
+		return Crowd{}, fmt.Errorf("%g players a second for %v, and %v more for the last to find a match, make %.0f players, and a run holds %d: lower the rate or the duration",
+			g.rate, p.Duration, extra, players, maxPlayers)
+	}
+	crowd := Crowd{About: []string{
+		fmt.Sprintf("players a second: %g for %v, rated %g ± %g, seed %d", g.rate, p.Duration, g.mean, g.spread, p.Seed),
+		"parties of " + g.Parties.String(),
+	}}
+	for _, mode := range modes {
+		for _, rule := range mode.Rules {
+			about, err := g.addTrait(rule)
+			if err != nil {
+				return Crowd{}, err
+			}
+			if about != "" {
+				crowd.About = append(crowd.About, about)
+			}
+		}
+	}
+	meanSize := 0.0
+	for _, size := range keys(g.Parties) {
+		meanSize += float64(size) * g.Parties[size] / g.Parties.sum()
+	}
+	pause := func() time.Duration {
+		return time.Duration(g.dice.ExpFloat64() * meanSize / g.rate * float64(time.Second))
+	}
+	for at := pause(); at < end; at += pause() {
+		if t := g.ticket(time.UnixMilli(at.Milliseconds())); at < p.Duration {
+			crowd.Tickets = append(crowd.Tickets, t)
+		} else {
+			crowd.Extras = append(crowd.Extras, t)
+		}
+	}
+	return crowd, nil
+}
+
+type generator struct {
+	Population
+	rate, mean, spread float64
+	dice               *rand.Rand
+	traits             []trait
+	players            int // drawn so far
+}
+
+func newGenerator(p Population, modes []game.Mode) *generator {
+	mode := modes[0]
+	g := &generator{Population: p, dice: rand.New(rand.NewPCG(p.Seed, 0))}
+	// Enough for a match every four seconds.
+	g.rate = *cmp.Or(p.Rate, new(max(1, float64(mode.Teams*mode.TeamSize)/4)))
+	// On Lichess, the spread of blitz ratings is near a quarter of their mean.
+	g.mean, g.spread = p.Rating.or(mode.Rating.Initial, cmp.Or(math.Abs(mode.Rating.Initial)/4, mode.MaxWindow/2))
+	if p.Parties == nil {
+		g.Parties = maps.Clone(usualParties)
+		maps.DeleteFunc(g.Parties, func(size int, _ float64) bool { return size > mode.TeamSize })
+	}
+	if !mode.AllowNoFill {
+		g.NoFill = 0
+	}
+	return g
+}
+
+func (g *generator) ticket(since time.Time) matchmaker.Ticket {
+	size := g.Parties.draw(g.dice, 1)[0]
+	t := matchmaker.Ticket{Since: since, NoFill: g.dice.Float64() < g.NoFill}
+	shared := g.dice.NormFloat64()
+	for i := range size {
+		t.Players = append(t.Players, matchmaker.Player{
+			ID:     playerID(g.players + i),
+			Rating: g.mean + g.spread*(sharedRating*shared+ownRating*g.dice.NormFloat64()),
+		})
+	}
+	home := g.Regions.draw(g.dice, 1)[0]
+	for _, trait := range g.traits {
+		value := trait.party(home)
+		for i := range t.Players {
+			if t.Players[i].Attributes == nil {
+				t.Players[i].Attributes = make(map[string]any, len(g.traits))
+			}
+			t.Players[i].Attributes[trait.attribute] = value()
+		}
+	}
+	g.players += size
+	return t
+}
+
+func playerID(n int) string { return "p" + strconv.Itoa(n) }

@@ -1,0 +1,109 @@
+package sim
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+// Answers says how players treat a ready check.
+type Answers struct {
+	// Declines and Ignores are the chances that one player says no, or nothing.
+	Declines float64 `yaml:"declines"`
+	Ignores  float64 `yaml:"ignores"`
+	// An answer takes from Quickest to Slowest, evenly spread.
+	Quickest time.Duration `yaml:"quickestAnswer"`
+	Slowest  time.Duration `yaml:"slowestAnswer"`
+}
+
+// reply is what a ticket's players do about one check. Times are from its start.
+type reply struct {
+	last     time.Duration // the last answer, or the deadline if one is missing
+	declines bool
+	declined time.Duration // the first no
+	late     bool
+}
+
+// ask draws a ticket's reply. The draw depends on nothing but the seed, the
+// ticket and how often it has been asked, so two configs meet the same luck.
+func (s *simulation) ask(t *ticket, deadline time.Duration) (r reply) {
+	if deadline == 0 || s.now.Before(t.keptUntil) {
+		return r
+	}
+	a := s.Answers
+	dice := rand.New(rand.NewPCG(s.Seed, uint64(t.index)<<32|uint64(t.offers)))
+	for range t.Players {
+		luck, after := dice.Float64(), a.Quickest+time.Duration(dice.Int64N(int64(a.Slowest-a.Quickest)+1))
+		switch {
+		case after >= deadline || luck >= 1-a.Ignores:
+			r.late, after = true, deadline
+		case luck < a.Declines && (!r.declines || after < r.declined):
+			r.declines, r.declined = true, after
+		}
+		r.last = max(r.last, after)
+	}
+	return r
+}
+
+// offer runs the ready check of a match.
+func (s *simulation) offer(m matchmaker.Match) {
+	deadline := s.Config.ReadyCheck
+	if s.Mode.ReadyCheck != nil {
+		deadline = *s.Mode.ReadyCheck
+	}
+	var tickets []*ticket
+	var replies []reply
+	var takes time.Duration
+	for _, offered := range slices.Concat(m.Teams...) {
+		t := s.byID[offered.ID]
+		t.offers++
+		r := s.ask(t, deadline)
+		tickets, replies, takes = append(tickets, t), append(replies, r), max(takes, r.last)
+	}
+	for _, r := range replies {
+		if r.declines && !s.Mode.ReplaceFailed {
+			takes = min(takes, r.declined)
+		}
+	}
+	s.at(s.now.Add(takes), func() {
+		for i, r := range replies {
+			if (r.declines && r.declined <= takes) || (r.late && takes == deadline) {
+				s.end(tickets[i], Declined)
+			}
+		}
+		if slices.ContainsFunc(tickets, func(t *ticket) bool { return t.ended }) {
+			s.callOff(tickets)
+		} else {
+			s.start(m, tickets)
+		}
+	})
+}
+
+func (s *simulation) callOff(tickets []*ticket) {
+	if slices.ContainsFunc(tickets, s.counts) {
+		s.result.FailedChecks++
+	}
+	for _, t := range tickets {
+		if t.ended {
+			continue
+		}
+		if s.Mode.ReplaceFailed && !s.now.Before(t.keptUntil) {
+			t.keptUntil = s.now.Add(game.AcceptKept)
+		}
+		s.enqueue(t)
+	}
+}
+
+func (s *simulation) start(m matchmaker.Match, tickets []*ticket) {
+	g := measure(s.Mode.Mode, m)
+	if slices.ContainsFunc(tickets, s.counts) {
+		s.result.Games = append(s.result.Games, g)
+	}
+	for _, t := range tickets {
+		s.fates[t.index].Game = g
+		s.end(t, Matched)
+	}
+}

@@ -1,0 +1,136 @@
+// Package recording writes and reads files of tickets, in JSON Lines.
+package recording
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+const (
+	maxLineBytes = 16 << 20
+	// latest is in the year 2096, which tells milliseconds from other units.
+	latest = 4e12
+)
+
+// line is one ticket in a file. Pointers tell what is missing from zero.
+type line struct {
+	Mode    string   `json:"mode"`
+	Since   *float64 `json:"since"` // Unix milliseconds
+	Players []player `json:"players"`
+	NoFill  bool     `json:"noFill,omitempty"`
+}
+
+type player struct {
+	ID         string         `json:"id"`
+	Rating     *float64       `json:"rating"`
+	Attributes map[string]any `json:"attributes,omitempty"`
+}
+
+// Load returns a file's tickets by mode, oldest first.
+func Load(path string) (map[string][]matchmaker.Ticket, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the tickets: %w", err)
+	}
+	defer file.Close()
+	tickets := map[string][]matchmaker.Ticket{}
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, maxLineBytes)
+	number := 1
+	for ; lines.Scan(); number++ {
+		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if len(text) == 0 {
+			continue
+		}
+		mode, t, err := parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+		tickets[mode] = append(tickets[mode], t)
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+	}
+	if len(tickets) == 0 {
+		return nil, fmt.Errorf("%s holds no tickets", path)
+	}
+	for _, list := range tickets {
+		slices.SortStableFunc(list, func(a, b matchmaker.Ticket) int { return a.Since.Compare(b.Since) })
+	}
+	return tickets, nil
+}
+
+func parse(text []byte) (mode string, t matchmaker.Ticket, err error) {
+	l, err := decode(text)
+	switch {
+	case err != nil:
+		return "", t, err
+	case l.Mode == "":
+		return "", t, errors.New("mode is missing")
+	case l.Since == nil:
+		return "", t, errors.New("since is missing")
+	case *l.Since < 0 || *l.Since > latest || *l.Since != math.Trunc(*l.Since):
+		return "", t, fmt.Errorf("since must be whole Unix milliseconds, not %v", *l.Since)
+	case *l.Since >= 1e9 && *l.Since <= latest/1000:
+		return "", t, fmt.Errorf("since looks like seconds, but must be Unix milliseconds: multiply %.0f by 1000", *l.Since)
+	case len(l.Players) == 0:
+		return "", t, errors.New("players must list at least one player")
+	}
+	t = matchmaker.Ticket{Since: time.UnixMilli(int64(*l.Since)), NoFill: l.NoFill}
+	var ids []string
+	for i, p := range l.Players {
+		switch {
+		case p.ID == "":
+			return "", t, fmt.Errorf("players[%d].id is missing", i)
+		case slices.Contains(ids, p.ID):
+			return "", t, fmt.Errorf("player %.40q comes twice", p.ID)
+		case p.Rating == nil:
+			return "", t, fmt.Errorf("players[%d].rating is missing", i)
+		}
+		ids = append(ids, p.ID)
+		t.Players = append(t.Players, matchmaker.Player{ID: p.ID, Rating: *p.Rating, Attributes: p.Attributes})
+	}
+	return l.Mode, t, nil
+}
+
+var jsonKinds = map[reflect.Kind]string{
+	reflect.String: "text", reflect.Float64: "a finite number", reflect.Bool: "true or false",
+	reflect.Slice: "a list", reflect.Map: "an object", reflect.Struct: "an object",
+}
+
+func decode(text []byte) (l line, err error) {
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return l, errors.New("this line is not UTF-8 text; save the file as UTF-8")
+	}
+	if text[0] != '{' {
+		return l, errors.New(`each line must be one JSON object, starting with "{"`)
+	}
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.DisallowUnknownFields()
+	err = d.Decode(&l)
+	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case isWrongType:
+		return l, fmt.Errorf("%s must be %s, not a JSON %s", wrong.Field, jsonKinds[wrong.Type.Kind()], wrong.Value)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return l, errors.New("the line ends before its ticket does; each ticket must be whole, on one line")
+	case err != nil:
+		return l, fmt.Errorf("this is not a ticket: %s", strings.TrimPrefix(err.Error(), "json: "))
+	case d.InputOffset() < int64(len(text)):
+		return l, errors.New("something follows the ticket; each line must hold one and nothing else")
+	}
+	return l, nil
+}

@@ -1,0 +1,57 @@
+package recording
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+const good = `{"mode":"duel","since":2000,"players":[{"id":"a","rating":0,"attributes":{"maps":["x"]}}],"noFill":true}`
+
+func loadText(t *testing.T, text string) (map[string][]matchmaker.Ticket, error) {
+	path := filepath.Join(t.TempDir(), "tickets.jsonl")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(path)
+}
+
+func TestLoadSortsAndTakesWhatEditorsAdd(t *testing.T) {
+	got, err := loadText(t, "\ufeff"+good+"\r\n\r\n \n"+`{"mode":"duel","since":1e3,"players":[{"id":"b","rating":7.5}]}`)
+	want := map[string][]matchmaker.Ticket{"duel": {
+		{Since: time.UnixMilli(1000), Players: []matchmaker.Player{{ID: "b", Rating: 7.5}}},
+		{Since: time.UnixMilli(2000), NoFill: true, Players: []matchmaker.Player{{ID: "a", Attributes: map[string]any{"maps": []any{"x"}}}}},
+	}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
+func TestABadLineIsNamed(t *testing.T) {
+	with := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
+	for bad, want := range map[string]string{
+		good[:40]:                             "the line ends before its ticket does",
+		good + good:                           "something follows the ticket",
+		"[" + good + "]":                      "each line must be one JSON object",
+		with("duel", "du\xe9l"):               "this line is not UTF-8",
+		with(`"mode":"duel",`, ""):            "mode is missing",
+		with("2000", "null"):                  "since is missing",
+		with("2000", "1767225600123456"):      "since must be whole Unix milliseconds",
+		with("2000", "1767225600"):            "since looks like seconds",
+		with("2000", `"today"`):               "since must be a finite number, not a JSON string",
+		with("rating", "elo"):                 `this is not a ticket: unknown field "elo"`,
+		with(`"rating":0,`, ""):               "players[0].rating is missing",
+		with("}}", `}},{"id":"a"}`):           `player "a" comes twice`,
+		`{"mode":"a","since":0,"players":[]}`: "players must list at least one player",
+	} {
+		if _, err := loadText(t, good+"\n\n"+bad); err == nil || !strings.Contains(err.Error(), "tickets.jsonl:3: "+want) {
+			t.Errorf("%s: got %v, want %q", bad, err, want)
+		}
+	}
+}

@@ -1,0 +1,194 @@
+// Package sim runs tickets through a mode's real search on a virtual clock,
+// with the timeouts and ready checks that the cluster puts around it.
+package sim
+
+import (
+	"container/heap"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+// lastCall is how long the clock runs on after the last arrival, for tickets
+// that neither match nor time out.
+const lastCall = time.Hour
+
+// Options describe one run.
+type Options struct {
+	Config game.Config
+	Mode   game.Mode
+	// Tickets arrive at their Since, and are in that order. Their ids are not used.
+	Tickets []matchmaker.Ticket
+	// Extras arrive after them and are left out of the result, so that the last
+	// tickets do not wait in a queue that has run dry.
+	Extras  []matchmaker.Ticket
+	Answers Answers
+	Seed    uint64
+	// Progress, if set, is told often how many of the Tickets have ended.
+	Progress func(ended int)
+}
+
+// Run returns what becomes of each ticket. The same options give the same result.
+func Run(ctx context.Context, o Options) (Result, error) {
+	queue, err := matchmaker.NewQueue(o.Mode.Mode)
+	if err != nil {
+		return Result{}, fmt.Errorf("mode %s: %w", o.Mode.ID, err)
+	}
+	s := &simulation{
+		Options: o, queue: queue, arrivals: slices.Concat(o.Tickets, o.Extras),
+		byID: map[string]*ticket{}, byPlayer: map[string]*ticket{},
+	}
+	if len(o.Tickets) == 0 {
+		return Result{}, nil
+	}
+	s.fates = make([]Fate, len(s.arrivals))
+	s.at(o.Tickets[0].Since, func() { s.arrive(0) })
+	end := o.Tickets[len(o.Tickets)-1].Since.Add(lastCall)
+	for s.ended < len(o.Tickets) && len(s.events) > 0 && !s.events[0].at.After(end) {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		s.step()
+		if o.Progress != nil {
+			o.Progress(s.ended)
+		}
+	}
+	s.result.Fates = s.fates[:len(o.Tickets)]
+	return s.result, nil
+}
+
+type simulation struct {
+	Options
+	queue    *matchmaker.Queue
+	arrivals []matchmaker.Ticket
+	byID     map[string]*ticket // those that have not ended
+	byPlayer map[string]*ticket // likewise
+
+	now       time.Time
+	events    events
+	scheduled int
+	wake      bool // a search is due at now
+	ticking   bool // the next periodic search is among the events
+
+	fates  []Fate // by arrival
+	ended  int
+	result Result
+}
+
+// ticket is one that is in the queue or in a ready check.
+type ticket struct {
+	matchmaker.Ticket
+	index     int
+	offers    int // how many matches it has been offered
+	ended     bool
+	keptUntil time.Time // its players' accept stands until then
+}
+
+// step does all that happens at the next instant, and then searches once, as a
+// matcher takes every pending change before it searches.
+func (s *simulation) step() {
+	s.now = s.events[0].at
+	for len(s.events) > 0 && s.events[0].at.Equal(s.now) {
+		heap.Pop(&s.events).(event).do()
+	}
+	if s.wake {
+		s.wake = false
+		matches, _ := s.queue.Search(s.now, 0)
+		for _, m := range matches {
+			s.offer(m)
+		}
+	}
+	if !s.ticking && s.queue.Len() > 0 {
+		s.ticking = true
+		every := s.Config.MatchEvery
+		s.at(s.now.Add(every-s.now.Sub(s.arrivals[0].Since)%every), func() { s.wake, s.ticking = true, false })
+	}
+}
+
+func (s *simulation) arrive(i int) {
+	if next := i + 1; next < len(s.arrivals) {
+		s.at(s.arrivals[next].Since, func() { s.arrive(next) })
+	}
+	t := &ticket{Ticket: s.withDefaults(s.arrivals[i]), index: i}
+	// Ids break ties in the search, so they sort in order of arrival.
+	t.ID = strconv.Itoa(1e9 + i)
+	if err := s.Mode.Check(t.Ticket); err != nil {
+		s.refuse(t, err)
+		return
+	}
+	for _, p := range t.Players {
+		// In a recording, a player may be back before this run has matched them.
+		if earlier := s.byPlayer[p.ID]; earlier != nil {
+			s.end(earlier, Left)
+		}
+	}
+	for _, p := range t.Players {
+		s.byPlayer[p.ID] = t
+	}
+	s.byID[t.ID] = t
+	s.enqueue(t)
+}
+
+// withDefaults gives players the config's default of each attribute they lack.
+func (s *simulation) withDefaults(t matchmaker.Ticket) matchmaker.Ticket {
+	t.Players = slices.Clone(t.Players)
+	for name, declared := range s.Config.Attributes {
+		for i, p := range t.Players {
+			if declared.Default != nil && p.Attributes[name] == nil {
+				t.Players[i].Attributes = map[string]any{}
+				maps.Copy(t.Players[i].Attributes, p.Attributes)
+				t.Players[i].Attributes[name] = declared.Default
+			}
+		}
+	}
+	return t
+}
+
+// enqueue puts a ticket at the place that its Since gives it, with a fresh timeout.
+func (s *simulation) enqueue(t *ticket) {
+	if err := s.queue.Add(t.Ticket); err != nil {
+		s.refuse(t, err)
+		return
+	}
+	s.wake = true
+	if offers := t.offers; s.Mode.QueueTimeout > 0 {
+		s.at(s.now.Add(s.Mode.QueueTimeout), func() {
+			if t.offers == offers {
+				s.end(t, TimedOut)
+			}
+		})
+	}
+}
+
+func (s *simulation) refuse(t *ticket, err error) {
+	s.fates[t.index].Reason = anonymous(err.Error(), t.Ticket)
+	s.end(t, Refused)
+}
+
+// end settles a ticket's fate, unless it is settled.
+func (s *simulation) end(t *ticket, outcome Outcome) {
+	if t.ended {
+		return
+	}
+	t.ended = true
+	s.queue.Remove(t.ID)
+	delete(s.byID, t.ID)
+	for _, p := range t.Players {
+		if s.byPlayer[p.ID] == t {
+			delete(s.byPlayer, p.ID)
+		}
+	}
+	fate := &s.fates[t.index]
+	fate.Outcome, fate.Wait = outcome, s.now.Sub(t.Since)
+	if s.counts(t) {
+		s.ended++
+	}
+}
+
+func (s *simulation) counts(t *ticket) bool { return t.index < len(s.Tickets) }

@@ -1,0 +1,186 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+const second = time.Second
+
+// party arrives after so many seconds. Its players are named for their ratings.
+func party(at float64, ratings ...float64) matchmaker.Ticket {
+	t := matchmaker.Ticket{Since: time.UnixMilli(int64(at * 1000))}
+	for _, rating := range ratings {
+		t.Players = append(t.Players, matchmaker.Player{ID: fmt.Sprint(rating), Rating: rating})
+	}
+	return t
+}
+
+// duel has a window of 100 that gains 10 a second, a timeout of 2m, and a ready
+// check of 15s that everyone accepts at once.
+func duel(tickets ...matchmaker.Ticket) Options {
+	return Options{Config: game.DefaultConfig(), Mode: game.NewMode("duel", 2, 1), Tickets: tickets}
+}
+
+func run(t *testing.T, o Options) Result {
+	t.Helper()
+	result, err := Run(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func expect(t *testing.T, o Options, want string) Result {
+	t.Helper()
+	result := run(t, o)
+	var got []string
+	for _, f := range result.Fates {
+		got = append(got, fmt.Sprint([]string{"waiting", "matched", "timeout", "declined", "refused", "left"}[f.Outcome], " ", f.Wait))
+	}
+	if strings.Join(got, ", ") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, ", "), want)
+	}
+	return result
+}
+
+func TestAnArrivalWakesTheSearch(t *testing.T) {
+	result := expect(t, duel(party(0, 1000), party(2.5, 1050)), "matched 2.5s, matched 0s")
+	if diff := cmp.Diff([]Game{{Spread: 50, Gap: 50, Quality: 0.8}}, result.Games); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWideningIsNoticedAtMatchEvery(t *testing.T) {
+	// The younger window reaches 205 at 11.5s.
+	o := duel(party(0, 1000), party(1, 1205))
+	expect(t, o, "matched 12s, matched 11s")
+	o.Config.MatchEvery = 5 * second
+	expect(t, o, "matched 15s, matched 14s")
+}
+
+func TestGapIsBetweenTeamMeans(t *testing.T) {
+	o := duel(party(0, 1000, 1020), party(0, 1040), party(0, 1080))
+	o.Mode.TeamSize = 2
+	if diff := cmp.Diff([]Game{{Spread: 70, Gap: 50, Quality: 0.8}}, run(t, o).Games); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTicketsThatFindNoMatch(t *testing.T) {
+	o := duel(party(0, 1000), party(1, 2000), party(2, 1, 2), party(30, 2000))
+	result := expect(t, o, "timeout 2m0s, left 29s, refused 0s, timeout 2m0s")
+	if got, want := result.Fates[2].Reason, "ticket … has 2 players, but a team holds 1"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	o = duel(party(0, 1000))
+	o.Mode.QueueTimeout = 0
+	expect(t, o, "waiting 0s")
+}
+
+func TestExtrasMatchButDoNotCount(t *testing.T) {
+	o := duel(party(0, 1000))
+	o.Extras = []matchmaker.Ticket{party(1, 3000), party(2, 3001), party(7, 1001)}
+	if result := expect(t, o, "matched 7s"); len(result.Games) != 1 {
+		t.Errorf("got %d games, want 1", len(result.Games))
+	}
+}
+
+func TestAttributesTakeTheirDefault(t *testing.T) {
+	o := duel(party(0, 1000), party(0, 1001))
+	o.Mode.Rules = []matchmaker.Rule{{Name: "platform", Kind: "same"}}
+	expect(t, o, "refused 0s, refused 0s")
+	o.Config.Attributes = map[string]game.Attribute{"platform": {Type: matchmaker.Text, Default: "pc"}}
+	expect(t, o, "matched 0s, matched 0s")
+}
+
+func TestReadyChecksTakeTime(t *testing.T) {
+	o := duel(party(0, 1000), party(1, 1001))
+	o.Answers = Answers{Quickest: 3 * second, Slowest: 3 * second}
+	expect(t, o, "matched 4s, matched 3s")
+	o.Answers.Declines = 1
+	expect(t, o, "declined 4s, declined 3s")
+	o.Answers.Declines, o.Answers.Ignores = 0, 1
+	expect(t, o, "declined 16s, declined 15s")
+	o.Mode.ReadyCheck = new(time.Duration(0))
+	expect(t, o, "matched 1s, matched 0s")
+}
+
+// scripted finds a seed under which the tickets answer as told, after 3s. Each
+// has a letter for each of its checks: yes, no or silent.
+func scripted(t *testing.T, o Options, scripts ...string) Options {
+	o.Answers = Answers{Declines: 0.2, Ignores: 0.2, Quickest: 3 * second, Slowest: 3 * second}
+seeds:
+	for o.Seed = range uint64(1e6) {
+		s := simulation{Options: o}
+		for i, script := range scripts {
+			for n, letter := range script {
+				if r := s.ask(&ticket{Ticket: o.Tickets[i], index: i, offers: n + 1}, 15*second); r.declines != (letter == 'n') || r.late != (letter == 's') {
+					continue seeds
+				}
+			}
+		}
+		return o
+	}
+	t.Fatal("no seed fits")
+	return o
+}
+
+func TestAFailedCheckKeepsThePlaceAndRenewsTheTimeout(t *testing.T) {
+	// Back at 23s, the first has a window of 330 and meets the third at once.
+	o := scripted(t, duel(party(0, 1000), party(20, 1001), party(20, 1125)), "yy", "n", "y")
+	if result := expect(t, o, "matched 26s, declined 3s, matched 6s"); result.FailedChecks != 1 {
+		t.Errorf("got %d failed checks, want 1", result.FailedChecks)
+	}
+	expect(t, scripted(t, duel(party(0, 1000), party(20, 1001)), "y", "s"), "timeout 2m35s, declined 15s")
+}
+
+func TestReplaceFailed(t *testing.T) {
+	o := scripted(t, duel(party(0, 1000), party(0, 1001), party(10, 1002)), "yn", "n", "y")
+	expect(t, o, "declined 13s, declined 3s, timeout 2m3s")
+	o.Mode.ReplaceFailed = true
+	expect(t, o, "matched 13s, declined 3s, matched 3s")
+	o.Tickets[2] = party(63, 1002) // as the kept accept runs out
+	expect(t, o, "declined 1m6s, declined 3s, timeout 2m3s")
+
+	// A decline ends the check for a silent player only without replaceFailed.
+	o = scripted(t, duel(party(0, 1000), party(0, 1001)), "s", "n")
+	expect(t, o, "timeout 2m3s, declined 3s")
+	o.Mode.ReplaceFailed = true
+	expect(t, o, "declined 15s, declined 15s")
+}
+
+func TestPlayersFailChecksAsOftenAsTold(t *testing.T) {
+	s := simulation{Options: Options{Answers: Answers{Declines: 0.1, Ignores: 0.2}}}
+	const n = 20_000
+	var declines, ignores float64
+	for i := range n {
+		if r := s.ask(&ticket{Ticket: party(0, 1), index: i, offers: 1}, second); r.declines {
+			declines++
+		} else if r.late {
+			ignores++
+		}
+	}
+	if math.Abs(declines/n-0.1) > 0.01 || math.Abs(ignores/n-0.2) > 0.01 {
+		t.Errorf("of %d, %v decline and %v ignore", n, declines, ignores)
+	}
+}
+
+func TestRunStopsWithItsContext(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	o := duel(party(0, 1000))
+	o.Progress = func(int) { stop() }
+	if _, err := Run(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
