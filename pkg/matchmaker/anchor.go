@@ -1,115 +1,154 @@
 package matchmaker
 
-// packEffort bounds each of the two stages of finding an anchor's match: the
-// proof that there is one, and the choice of the closest.
-const packEffort = 50_000
+import (
+	"slices"
+	"time"
+)
 
-// scratch is memory that one anchor after another uses.
-type scratch struct {
-	candidates [][]*entry // by party size, closest first
-	must       census     // the parties chosen
-	have       census     // those, and the candidates still in the running
-	planned    census     // the parties of the latest packing
+const (
+	// walkEffort bounds the tickets that an anchor passes over in one lane.
+	walkEffort = 4096
+	// maxBreadth bounds the candidates from one lane, in matches' worth.
+	maxBreadth = 64
+	// latest is how many new arrivals an anchor tries when its walk is cut short.
+	latest = 64
+)
+
+// A pool is an anchor's candidates. One anchor after another uses its memory.
+type pool struct {
+	candidates []*entry // closest first
+	refused    []*entry // inside the windows, but against a rule
+	next       instant  // when the windows let in another candidate
+	trimmed    bool     // a lane has more candidates
+	cut        bool     // a lane was not walked to the edge of the window
 }
 
 // propose returns the anchor's match. If it has none, it puts the anchor to
-// sleep until it gains a candidate.
+// sleep until that can change.
 func (q *Queue) propose(anchor *entry, now instant) (proposal, bool) {
-	s := &q.scratch
-	wake := never
-	for size := 1; size < len(q.lanes); size++ {
-		wake = min(wake, q.gather(anchor, size, now))
-		s.must[size], s.have[size] = 0, uint8(len(s.candidates[size]))
-	}
-	s.must[anchor.size()]++
-	s.have[anchor.size()]++
-	sizes := q.packer.pack(s.must, s.have, packEffort).sizes
-	if sizes == nil {
-		q.setWake(anchor, max(wake, now+1))
-		return proposal{}, false
-	}
-	return q.choose(anchor, sizes), true
-}
-
-// gather collects the closest parties of one size that the anchor accepts, as
-// many as a match can hold. If they fall short it returns when the next is due.
-func (q *Queue) gather(anchor *entry, size int, now instant) instant {
-	found, next := q.scratch.candidates[size][:0], never
-	want := q.packer.most(size)
-	if size == anchor.size() {
-		want--
-	}
-	if want > 0 && q.lanes[size].len > 0 {
-		q.steps += seekSteps
-		window := q.window(anchor, now)
-		for e := range q.lanes[size].nearest(anchor) {
-			q.steps++
-			if d := anchor.distance(e); d > window && q.mode.reaches(anchor.since, d) >= next {
+	wake := min(anchor.next(q.relaxations, now), anchor.next(q.reshapings, now))
+	if q.plain || q.viable(anchor.block.lane, 0) && q.agree(anchor, anchor, now) {
+		c := q.newChoice(anchor, now)
+		for breadth := 1; ; breadth *= 4 {
+			q.gather(anchor, breadth, now)
+			if p, ok := c.choose(q.pool.candidates); ok {
+				return p, true
+			}
+			// In a plain mode, farther parties of a size are no more use than nearer ones.
+			if q.plain || !q.pool.trimmed {
 				break
 			}
-			if !q.accepts(anchor, e, now) {
-				next = min(next, q.meeting(anchor, e))
-			} else if e != anchor {
-				found = append(found, e)
-			}
-			if len(found) == want {
-				next = never
+			if c.spentUp() || breadth >= maxBreadth {
+				q.pool.cut = true
 				break
 			}
 		}
+		wake = min(wake, q.nextChance(anchor, now))
+		if !q.plain && (q.pool.cut || c.spentUp()) {
+			// The answer is unproven. Trying ever more rarely keeps the cost low.
+			wake = min(wake, now+instant(max(anchor.wait(now)/2, time.Second)))
+		}
 	}
-	q.scratch.candidates[size] = found
+	q.setWake(anchor, max(wake, now+1))
+	return proposal{}, false
+}
+
+// nextChance returns when time alone next changes the pool, or what it allows.
+func (q *Queue) nextChance(anchor *entry, now instant) instant {
+	p := &q.pool
+	next := p.next
+	if q.plain {
+		return next
+	}
+	q.steps += len(p.refused) + len(p.candidates)/4
+	for _, e := range p.refused {
+		at := q.meeting(anchor, e)
+		if at <= now {
+			at = now + funcRecheck
+		}
+		next = min(next, at)
+	}
+	for _, e := range p.candidates {
+		next = min(next, e.next(q.relaxations, now))
+	}
+	if q.hasFunc && len(p.candidates) > 1 {
+		next = min(next, now+funcRecheck)
+	}
 	return next
 }
 
-// choose takes the candidates closest first, passing over each that would leave
-// no way to fill the teams. It always holds a packing that completes the choice
-// so far, so running out of effort costs closeness and never the match.
-func (q *Queue) choose(anchor *entry, sizes []uint8) proposal {
-	s := &q.scratch
-	s.plan(sizes)
-	members := append(make([]*entry, 0, len(sizes)), anchor)
-	limit := q.spent() + packEffort
-	for len(members) < len(sizes) {
-		q.steps += 1 + len(q.lanes)/8
-		e := s.closest(anchor)
-		size := e.size()
-		s.must[size]++
-		if s.must[size] > s.planned[size] {
-			var other packing
-			if q.spent() < limit {
-				other = q.packer.pack(s.must, s.have, packEffort/10)
-			}
-			if other.sizes == nil {
-				// Any later party of this size would fail in the same way.
-				s.must[size]--
-				s.have[size] = s.must[size]
-				continue
-			}
-			sizes = other.sizes
-			s.plan(sizes)
+// gather fills the pool with the closest tickets that the anchor accepts: from
+// each lane, breadth times as many as a match can hold.
+func (q *Queue) gather(anchor *entry, breadth int, now instant) {
+	p := &q.pool
+	*p = pool{candidates: p.candidates[:0], refused: p.refused[:0], next: never}
+	if fellows, ok := q.fellows(anchor, now); ok {
+		for _, e := range fellows {
+			q.consider(anchor, e, now)
 		}
-		members = append(members, e)
+		return
 	}
-	return proposal{members, sizes}
-}
-
-func (s *scratch) plan(sizes []uint8) {
-	clear(s.planned)
-	for _, size := range sizes {
-		s.planned[size]++
+	lanes := 0
+	for _, l := range q.lanes {
+		if l.len > 0 {
+			lanes++
+			q.walk(anchor, l, breadth, now)
+		}
 	}
-}
-
-// closest returns the best candidate that is neither chosen nor ruled out.
-func (s *scratch) closest(anchor *entry) *entry {
-	var best *entry
-	for size, candidates := range s.candidates {
-		if left := int(s.have[size] - s.must[size]); left > 0 {
-			if e := candidates[len(candidates)-left]; best == nil || anchor.closer(e, best) {
-				best = e
+	if p.cut {
+		for _, e := range q.rota[max(0, len(q.rota)-latest):] {
+			if e != anchor && !slices.Contains(p.candidates, e) {
+				q.consider(anchor, e, now)
 			}
 		}
 	}
-	return best
+	if lanes > 1 || p.cut {
+		q.steps += len(p.candidates)
+		anchor.sortByCloseness(p.candidates)
+	}
+}
+
+func (q *Queue) walk(anchor *entry, l *lane, breadth int, now instant) {
+	p, want := &q.pool, l.most*breadth
+	if l == anchor.block.lane {
+		want--
+	}
+	if want == 0 {
+		p.trimmed = true
+		return
+	}
+	q.steps += seekSteps
+	window, passed, next := q.window(anchor, now), 0, p.next
+	for e := range l.nearest(anchor) {
+		if d := anchor.distance(e); d > window && q.mode.reaches(anchor.since, d) >= p.next {
+			return
+		}
+		if e == anchor {
+			continue
+		}
+		if q.consider(anchor, e, now) {
+			if want--; want == 0 {
+				p.trimmed, p.next = true, next
+				return
+			}
+		} else if passed++; passed == walkEffort && !q.plain {
+			p.cut = true
+			return
+		}
+	}
+}
+
+// consider files a ticket in the pool, and reports whether as a candidate.
+func (q *Queue) consider(anchor, e *entry, now instant) bool {
+	q.steps++
+	switch p := &q.pool; {
+	case !q.inWindows(anchor, e, now):
+		p.next = min(p.next, q.meeting(anchor, e))
+	case !q.agree(anchor, e, now) || !q.agree(e, e, now):
+		p.refused = append(p.refused, e)
+	default:
+		p.candidates = append(p.candidates, e)
+		return true
+	}
+	return false
 }

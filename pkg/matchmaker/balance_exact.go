@@ -1,59 +1,140 @@
 package matchmaker
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// exactSplit is a branch-and-bound search over every split of a small match.
-type exactSplit struct {
-	*seating
-	mean  float64 // of the teams' weights
-	gap   float64 // of the best split so far
-	trial [exactTickets]int
-	nodes int
+// A subset is the total of some parties.
+type subset struct {
+	weight float64
+	seats  int
 }
 
-func (s *seating) seatExactly() {
-	x := exactSplit{seating: s, gap: math.Inf(1)}
-	for _, p := range s.parties {
-		x.mean += p.weight
+// halve finds the best split into two full teams, the commonest case, from a
+// table of every subset of the parties but the first.
+func (s *seating) halve() bool {
+	rest := s.parties[1:]
+	s.sums = slices.Grow(s.sums[:0], 1<<len(rest))[:1<<len(rest)]
+	sums, half := s.sums, s.parties[0].weight/2
+	sums[0] = subset{}
+	for i := range rest {
+		weight, seats := rest[i].weight, rest[i].seats
+		without, with := sums[:1<<i], sums[1<<i:][:1<<i]
+		for set, sum := range without {
+			with[set] = subset{sum.weight + weight, sum.seats + seats}
+		}
+		half += weight / 2
 	}
-	x.mean /= float64(len(s.teams))
-	x.seat(0)
+	s.steps += len(sums) / 16
+	free := s.roles == nil && s.parity >= s.teamSize
+	best, gap, seats := -1, math.Inf(1), s.teamSize
+	for set, sum := range sums {
+		if d := math.Abs(sum.weight - half); d < gap && sum.seats == seats && (free || s.part(set)) {
+			best, gap = set, d
+		}
+	}
+	return best >= 0 && s.part(best)
+}
+
+// part puts a subset on the second team and the others on the first, and
+// reports whether the rules allow that.
+func (s *seating) part(set int) bool {
+	s.clear(2)
+	for i := range s.parties {
+		if !s.put(&s.parties[i], set<<1>>i&1) {
+			return false
+		}
+	}
+	return s.sound()
+}
+
+// exactSplit is a branch-and-bound search over every split of a small match,
+// for the most even head-counts and then the least gap.
+type exactSplit struct {
+	*seating
+	weight float64 // of the average team
+	share  int     // the seats of the average team that is not closed, rounded down
+	// The best split so far.
+	uneven int
+	gap    float64
+	teamOf [exactTickets]int
+	nodes  int
+}
+
+func (s *seating) seatExactly(teams int) bool {
+	x := exactSplit{seating: s, uneven: maxTeamSize, gap: math.Inf(1)}
+	open := teams
+	for _, p := range s.parties {
+		x.weight += p.weight / float64(teams)
+		if p.seats > p.size {
+			open--
+		} else {
+			x.share += p.seats
+		}
+	}
+	x.share /= max(open, 1)
+	if !s.full && s.seatRoughly(teams) {
+		x.keepIfBest() // a good start prunes most uneven splits
+	}
+	s.clear(teams)
+	x.seat(0, teams)
 	s.steps += x.nodes / 2
+	for i := range s.parties {
+		s.parties[i].team = x.teamOf[i]
+	}
+	return x.uneven < maxTeamSize
 }
 
 // seat tries each team for party i, and so on for the parties after it.
-func (x *exactSplit) seat(i int) {
+func (x *exactSplit) seat(i, empty int) {
 	x.nodes++
+	if empty > len(x.parties)-i {
+		return
+	}
 	if i == len(x.parties) {
 		x.keepIfBest()
 		return
 	}
 	p := &x.parties[i]
-	// When one team is above the mean, the others together are as far below it,
-	// and the gap is at least that excess and their average shortfall.
-	others := float64(len(x.teams) - 1)
 	for t, was := range x.teams {
-		with := team{was.players + p.size, was.weight + p.weight}
-		if with.players <= x.teamSize && (with.weight-x.mean)*(others+1) < x.gap*others {
-			x.teams[t], x.trial[i] = with, t
-			x.seat(i + 1)
-			x.teams[t] = was
+		opens := 0
+		if was.seats == 0 {
+			opens = 1
 		}
-		if was.players == 0 {
+		if x.mayBeBest(p, was) && x.put(p, t) {
+			x.seat(i+1, empty-opens)
+			x.unput(p, was)
+		}
+		if opens == 1 {
 			return // empty teams are all alike
 		}
 	}
 }
 
-func (x *exactSplit) keepIfBest() {
-	low, high := x.teams[0].weight, x.teams[0].weight
-	for _, t := range x.teams[1:] {
-		low, high = min(low, t.weight), max(high, t.weight)
+func (x *exactSplit) mayBeBest(p *party, t team) bool {
+	if !x.full {
+		return p.seats > p.size || t.seats+p.seats-x.share <= x.uneven
 	}
-	if high-low < x.gap {
-		x.gap = high - low
-		for i := range x.parties {
-			x.parties[i].team = x.trial[i]
+	// When one team is above the average, the others together are as far below
+	// it, and the gap is at least that excess and their average shortfall.
+	others := float64(len(x.teams) - 1)
+	return (t.weight+p.weight-x.weight)*(others+1) < x.gap*others*float64(x.teamSize)
+}
+
+func (x *exactSplit) keepIfBest() {
+	low, high, fewest, most := math.Inf(1), math.Inf(-1), maxTeamSize, 0
+	for _, t := range x.teams {
+		low, high = min(low, t.mean()), max(high, t.mean())
+		if !t.closed {
+			fewest, most = min(fewest, t.seats), max(most, t.seats)
+		}
+	}
+	uneven := max(most-fewest, 0)
+	if (uneven < x.uneven || uneven == x.uneven && high-low < x.gap) && x.sound() {
+		x.uneven, x.gap = uneven, high-low
+		for i, p := range x.parties {
+			x.teamOf[i] = p.team
 		}
 	}
 }

@@ -5,24 +5,8 @@ import (
 	"slices"
 )
 
-// deal gives each party to the emptiest team, or the lightest of those, which
-// spreads the large parties. It fails when the last parties do not fit.
-func (s *seating) deal() bool {
-	s.steps += len(s.parties) * len(s.teams) / 8
-	for i := range s.parties {
-		best := 0
-		for t, team := range s.teams {
-			if b := s.teams[best]; team.players < b.players || team.players == b.players && team.weight < b.weight {
-				best = t
-			}
-		}
-		if s.teams[best].players+s.parties[i].size > s.teamSize {
-			return false
-		}
-		s.put(&s.parties[i], best)
-	}
-	return true
-}
+// swapEffort bounds the improvement of a large match.
+const swapEffort = 50_000
 
 // improve swaps parties between two teams at a time, until no swap brings any
 // two closer or the effort is spent. Such a swap never widens the match's gap.
@@ -50,19 +34,25 @@ func (s *seating) improve() {
 // swap makes the best trade, if any helps, of one party of team a for a run of
 // team b's roster with as many players.
 func (s *seating) swap(rosters [][]*party, a, b int) bool {
-	lead := s.teams[a].weight - s.teams[b].weight
+	// A trade that moves weight w from a to b narrows the lead by w times this.
+	lead, leverage := s.teams[a].mean()-s.teams[b].mean(), 1/float64(s.teams[a].seats)+1/float64(s.teams[b].seats)
+	if s.teams[a].closed || s.teams[b].closed {
+		s.steps++
+		return false
+	}
 	// The margin keeps rounding from passing a mirror image as a gain.
 	best := math.Abs(lead) * (1 - 1e-9)
 	give, from, to, looks := -1, 0, 0, 0
 	for i, p := range rosters[a] {
 		for start := range rosters[b] {
 			end, run := start, team{}
-			for ; end < len(rosters[b]) && run.players < p.size; end++ {
-				run.players += rosters[b][end].size
+			for ; end < len(rosters[b]) && run.seats < p.seats; end++ {
+				run.seats += rosters[b][end].seats
 				run.weight += rosters[b][end].weight
 			}
 			looks += end - start
-			if gap := math.Abs(lead - 2*(p.weight-run.weight)); run.players == p.size && gap < best {
+			gap := math.Abs(lead - float64(leverage*(p.weight-run.weight)))
+			if run.seats == p.seats && gap < best && s.mayTrade(rosters, a, b, i, start, end) {
 				best, give, from, to = gap, i, start, end
 			}
 		}
@@ -77,7 +67,42 @@ func (s *seating) swap(rosters [][]*party, a, b int) bool {
 	for _, t := range [...]int{a, b} {
 		s.teams[t] = team{}
 		for _, p := range rosters[t] {
-			s.put(p, t)
+			p.team = t
+			s.teams[t].add(p)
+		}
+	}
+	return true
+}
+
+// mayTrade reports whether roles and parity allow the trade of team a's i-th
+// party for a run of team b's.
+func (s *seating) mayTrade(rosters [][]*party, a, b, i, from, to int) bool {
+	if s.roles == nil && s.parity >= s.teamSize {
+		return true
+	}
+	if s.steps >= swapEffort {
+		return false
+	}
+	wasA, wasB := s.teams[a], s.teams[b]
+	ok := s.restaff(a, rosters[a][:i], rosters[a][i+1:], rosters[b][from:to]) &&
+		s.restaff(b, rosters[b][:from], rosters[b][to:], rosters[a][i:i+1]) && s.sound()
+	s.teams[a], s.teams[b] = wasA, wasB
+	return ok
+}
+
+// restaff makes a team of these parties, and reports whether each player gets a role.
+func (s *seating) restaff(t int, groups ...[]*party) bool {
+	s.teams[t] = team{}
+	if s.roles != nil {
+		s.casts[t].reset(s.roles.quota)
+	}
+	for _, group := range groups {
+		for _, p := range group {
+			s.steps++
+			s.teams[t].add(p)
+			if s.roles != nil && !s.casts[t].addAll(p.wants) {
+				return false
+			}
 		}
 	}
 	return true

@@ -9,14 +9,14 @@ func TestPackingGivesUpWithinItsEffort(t *testing.T) {
 	for size := 2; size < 99; size += 2 {
 		have[size] = uint8(p.most(size))
 	}
-	if got := p.pack(p.census(), have, packEffort); got.sizes != nil || !got.gaveUp {
+	if got := p.pack(2, p.census(), have, packEffort); got.sizes != nil || !got.gaveUp {
 		t.Errorf("got %+v, want it to give up", got)
 	}
 	first := p.steps
 	if first > packEffort+100 {
 		t.Errorf("took %d steps, want about %d", first, packEffort)
 	}
-	if p.pack(p.census(), have, packEffort); p.steps > first+10 {
+	if p.pack(2, p.census(), have, packEffort); p.steps > first+10 {
 		t.Errorf("the same question took %d steps more", p.steps-first)
 	}
 }

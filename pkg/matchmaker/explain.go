@@ -1,5 +1,7 @@
 package matchmaker
 
+import "time"
+
 const windowLabel = "window"
 
 // Explanation says what stands between a ticket and a match.
@@ -23,4 +25,65 @@ type Explanation struct {
 type RuleEffect struct {
 	Name    string `yaml:"name" json:"name"`
 	Removes int    `yaml:"removes" json:"removes"`
+}
+
+// Explain says what stands between a ticket and the others in its queue. Each
+// rule is judged alone, pair by pair. It returns the error of [Mode.Validate]
+// or [Mode.Check]. It ignores the ticket itself among the others, and any that
+// Check refuses.
+func (m Mode) Explain(t Ticket, others []Ticket, now time.Time) (Explanation, error) {
+	q, err := NewQueue(m)
+	if err != nil {
+		return Explanation{}, err
+	}
+	for _, other := range others {
+		_ = q.Add(other) // a refused ticket is in no queue
+	}
+	if err := q.Add(t); err != nil {
+		return Explanation{}, err
+	}
+	q.settle()
+	own, at := q.byID[t.ID], instantOf(now)
+	x := Explanation{
+		Window: q.window(own, at), Others: q.Len() - 1,
+		PlayersNeeded: max(m.LeastPlayers(own.wait(at))-own.seats, 0),
+		Rules:         []RuleEffect{{Name: windowLabel}},
+	}
+	for _, r := range q.rules {
+		x.Rules = append(x.Rules, RuleEffect{Name: r.label})
+	}
+	for _, e := range q.rota {
+		if e == own {
+			continue
+		}
+		candidate := true
+		for i := range x.Rules {
+			if i == 0 && !q.inWindows(own, e, at) || i > 0 && q.parts(i-1, own, e, at) {
+				x.Rules[i].Removes++
+				candidate = false
+			}
+		}
+		if candidate {
+			x.Candidates++
+			x.CandidatePlayers += e.size()
+		}
+	}
+	_, x.Matchable = q.propose(own, at)
+	return x, nil
+}
+
+// parts reports whether the i-th rule stands between two tickets. Roles do if
+// the two cannot both be cast. Parity does if they must be opponents and differ
+// too much in size, though a third party might make up for that.
+func (q *Queue) parts(i int, a, b *entry, now instant) bool {
+	r, pair := &q.rules[i], []*entry{a, b}
+	if r.kind == kindRoles {
+		c := casting{free: r.quota.times(q.mode.Teams)}
+		return !c.addAll(q.occupies(a, now)) || !c.addAll(q.occupies(b, now))
+	}
+	if r.kind == kindParity {
+		return a.seats+b.seats > q.mode.TeamSize &&
+			float64(max(a.size()-b.size(), b.size()-a.size())) > r.limit.at(shortestWait(pair, now))
+	}
+	return !r.permits(i, a, b, now)
 }

@@ -1,5 +1,7 @@
 package matchmaker
 
+import "container/heap"
+
 // An entryHeap is a priority queue for container/heap. An entry is in one heap
 // at a time and knows its place there.
 type entryHeap struct {
@@ -23,6 +25,40 @@ func (h *entryHeap) Push(x any) {
 }
 
 func (h *entryHeap) Pop() any { return pop(&h.entries) }
+
+// inLine is the heapIndex of an entry in [agenda.line].
+const inLine = -1
+
+// An agenda yields the due tickets oldest first. Most arrive in that order, and
+// wait in a plain line that costs less than a heap.
+type agenda struct {
+	line []*entry // some are no longer in it
+	entryHeap
+	lineless bool // for a search that reads the heap itself
+}
+
+func (a *agenda) arrive(e *entry) {
+	if n := len(a.line); !a.lineless && (n == 0 || a.line[n-1].olderThan(e)) {
+		e.heapIndex = inLine
+		a.line = append(a.line, e)
+	} else {
+		heap.Push(&a.entryHeap, e)
+	}
+}
+
+// oldest returns nil if no ticket is due.
+func (a *agenda) oldest() *entry {
+	for len(a.line) > 0 && a.line[0].heapIndex != inLine {
+		a.line[0], a.line = nil, a.line[1:]
+	}
+	switch {
+	case a.Len() > 0 && (len(a.line) == 0 || a.entries[0].olderThan(a.line[0])):
+		return a.entries[0]
+	case len(a.line) > 0:
+		return a.line[0]
+	}
+	return nil
+}
 
 // pop removes the last entry, and lets go of it for the garbage collector.
 func pop(entries *[]*entry) *entry {

@@ -9,11 +9,27 @@ import (
 // blockSize trades the memory moved by an insert against the number of blocks.
 const blockSize = 64
 
-// A lane holds the tickets of one party size, by rating and then by age. With a
-// lane for each size, a crowd of trios is never walked in search of a solo.
+// A class is what the tickets of a lane have in common.
+type class struct {
+	seats int
+	wants roleSet // of solos, in a mode with few roles
+}
+
+// A lane holds the tickets of one class, by rating and then by age. So a crowd of
+// trios is never walked in search of a solo, nor one of healers for a tank.
 type lane struct {
-	blocks [][]slot // in order; none is empty
-	len    int
+	class
+	most     int      // of its tickets in one match
+	offers   roleSet  // at least the roles that its players accept
+	blocks   []*block // in order; none is empty
+	arrivals []slot   // not in a block yet
+	len      int
+}
+
+type block struct {
+	lane  *lane
+	index int // in lane.blocks, unless blocks have come or gone since it was noted
+	slots []slot
 }
 
 // A slot repeats its entry's rating, so that a seek follows few pointers.
@@ -32,19 +48,63 @@ func (s slot) before(key slot) bool {
 
 // seek returns the first place that is not before the key.
 func (l *lane) seek(key slot) cursor {
-	b := sort.Search(len(l.blocks), func(b int) bool { return !l.blocks[b][len(l.blocks[b])-1].before(key) })
+	b := sort.Search(len(l.blocks), func(b int) bool { slots := l.blocks[b].slots; return !slots[len(slots)-1].before(key) })
 	if b == len(l.blocks) {
 		return cursor{l, b, 0}
 	}
-	block := l.blocks[b]
-	return cursor{l, b, sort.Search(len(block), func(i int) bool { return !block[i].before(key) })}
+	slots := l.blocks[b].slots
+	return cursor{l, b, sort.Search(len(slots), func(i int) bool { return !slots[i].before(key) })}
 }
 
-func (l *lane) insert(e *entry) {
-	l.len++
-	s := slot{e.rating, e}
+// find returns the place of one of the lane's tickets.
+func (l *lane) find(e *entry) cursor {
+	b := e.block
+	if b.index >= len(l.blocks) || l.blocks[b.index] != b {
+		b.index = l.seek(slot{e.rating, e}).block
+	}
+	i := 0
+	for b.slots[i].entry != e {
+		i++
+	}
+	return cursor{l, b.index, i}
+}
+
+// settle gives the arrivals their places: one by one if they are few, else by
+// one sort.
+func (l *lane) settle() {
+	if len(l.arrivals) < blockSize || len(l.arrivals) < l.len/4 {
+		for _, s := range l.arrivals {
+			l.insert(s)
+		}
+		l.arrivals = slices.Delete(l.arrivals, 0, len(l.arrivals))
+		return
+	}
+	all := l.arrivals
+	for _, b := range l.blocks {
+		all = append(all, b.slots...)
+	}
+	l.blocks, l.arrivals = nil, nil
+	for slots := range slices.Chunk(sortSlots(all), blockSize/2) {
+		l.blocks = append(l.blocks, l.newBlock(len(l.blocks), slots))
+	}
+}
+
+func sortSlots(slots []slot) []slot {
+	slices.SortFunc(slots, func(a, b slot) int { return order(a.before(b)) })
+	return slots
+}
+
+func (l *lane) newBlock(index int, slots []slot) *block {
+	b := &block{l, index, slots}
+	for _, s := range slots {
+		s.entry.block = b
+	}
+	return b
+}
+
+func (l *lane) insert(s slot) {
 	if len(l.blocks) == 0 {
-		l.blocks = append(l.blocks, []slot{s})
+		l.blocks = append(l.blocks, l.newBlock(0, []slot{s}))
 		return
 	}
 	at := l.seek(s)
@@ -52,28 +112,37 @@ func (l *lane) insert(e *entry) {
 		at = at.prev()
 		at.index++
 	}
-	block := slices.Insert(l.blocks[at.block], at.index, s)
-	if len(block) == blockSize {
-		upper := append(make([]slot, 0, blockSize), block[blockSize/2:]...)
-		l.blocks = slices.Insert(l.blocks, at.block+1, upper)
-		block = slices.Delete(block, blockSize/2, blockSize)
+	b := l.blocks[at.block]
+	b.slots, s.entry.block = slices.Insert(b.slots, at.index, s), b
+	if len(b.slots) == blockSize {
+		l.blocks = slices.Insert(l.blocks, at.block+1, l.newBlock(at.block+1, slices.Clone(b.slots[blockSize/2:])))
+		b.slots = slices.Delete(b.slots, blockSize/2, blockSize)
 	}
-	l.blocks[at.block] = block
 }
 
 func (l *lane) remove(e *entry) {
 	l.len--
-	at := l.seek(slot{e.rating, e})
-	l.blocks[at.block] = slices.Delete(l.blocks[at.block], at.index, at.index+1)
-	if len(l.blocks[at.block]) == 0 {
-		l.blocks = slices.Delete(l.blocks, at.block, at.block+1)
+	b := e.block
+	if len(b.slots) == 1 {
+		at := l.find(e).block
+		l.blocks = slices.Delete(l.blocks, at, at+1)
+	}
+	i := slices.IndexFunc(b.slots, func(s slot) bool { return s.entry == e })
+	b.slots = slices.Delete(b.slots, i, i+1)
+	if l.len == 0 {
+		l.offers = 0
 	}
 }
 
 // nearest yields every ticket of the lane in the order of [entry.closer].
 func (l *lane) nearest(to *entry) iter.Seq[*entry] {
 	return func(yield func(*entry) bool) {
-		up := l.seek(slot{rating: to.rating})
+		var up cursor
+		if to.block.lane == l {
+			up = l.find(to).runStart()
+		} else {
+			up = l.seek(slot{rating: to.rating})
+		}
 		// Equal ratings lie oldest first, so the way down goes run by run and
 		// reads each run upwards.
 		run := up.prev().runStart()
@@ -112,15 +181,15 @@ func (c cursor) entry() *entry {
 	if !c.inside() {
 		return nil
 	}
-	return c.lane.blocks[c.block][c.index].entry
+	return c.lane.blocks[c.block].slots[c.index].entry
 }
 
 func (c cursor) rated(rating float64) bool {
-	return c.inside() && c.lane.blocks[c.block][c.index].rating == rating
+	return c.inside() && c.lane.blocks[c.block].slots[c.index].rating == rating
 }
 
 func (c cursor) next() cursor {
-	if c.index+1 < len(c.lane.blocks[c.block]) {
+	if c.index+1 < len(c.lane.blocks[c.block].slots) {
 		return cursor{c.lane, c.block, c.index + 1}
 	}
 	return cursor{c.lane, c.block + 1, 0}
@@ -131,7 +200,7 @@ func (c cursor) prev() cursor {
 	case c.index > 0:
 		return cursor{c.lane, c.block, c.index - 1}
 	case c.block > 0:
-		return cursor{c.lane, c.block - 1, len(c.lane.blocks[c.block-1]) - 1}
+		return cursor{c.lane, c.block - 1, len(c.lane.blocks[c.block-1].slots) - 1}
 	}
 	return cursor{c.lane, -1, 0}
 }

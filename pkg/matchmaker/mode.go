@@ -86,6 +86,7 @@ func (m Mode) Validate() error {
 		m.MinPlayers.validate("minPlayers", bounds{low: 1, high: float64(m.Teams * m.TeamSize), whole: true}),
 		m.MinQuality.validate("minQuality", bounds{high: 1}),
 		m.validateRules(),
+		m.Tightest.validate(),
 	)
 }
 
@@ -104,14 +105,17 @@ func (m Mode) LeastPlayers(wait time.Duration) int {
 
 // WindowAfter returns the window of a ticket that has waited so long. A
 // negative wait counts as none.
-func (m Mode) WindowAfter(wait time.Duration) float64 {
+func (m Mode) WindowAfter(wait time.Duration) float64 { return m.windowAfter(wait) }
+
+// windowAfter spares the search a copy of the mode.
+func (m *Mode) windowAfter(wait time.Duration) float64 {
 	// The conversion forbids a fused multiply-add, which would round
 	// differently from one processor to the next.
 	return min(m.Window+float64(m.WidenPerSecond*max(wait, 0).Seconds()), m.MaxWindow)
 }
 
 // widest returns the largest window that a ticket ever has.
-func (m Mode) widest() float64 {
+func (m *Mode) widest() float64 {
 	if m.WidenPerSecond == 0 {
 		return m.Window
 	}
@@ -121,7 +125,7 @@ func (m Mode) widest() float64 {
 // reaches returns when the window of a ticket waiting since then first covers
 // the distance. It may err early, which costs a look, but never late, which
 // would lose a match.
-func (m Mode) reaches(since instant, distance float64) instant {
+func (m *Mode) reaches(since instant, distance float64) instant {
 	switch {
 	case distance <= m.Window:
 		return always

@@ -5,6 +5,15 @@ import "encoding/binary"
 // A census counts parties, indexed by their size. A match has at most 200.
 type census []uint8
 
+func (c census) between(low, high census) bool {
+	for size, n := range c {
+		if n < low[size] || n > high[size] {
+			return false
+		}
+	}
+	return true
+}
+
 // A packing says whether parties can fill the teams exactly.
 type packing struct {
 	// sizes lists the parties used, team after team. It is nil when no way was
@@ -36,11 +45,11 @@ func (p *packer) census() census { return make(census, p.teamSize+1) }
 // most returns how many parties of one size a match can hold.
 func (p *packer) most(size int) int { return p.teams * (p.teamSize / size) }
 
-// pack fills every team with at least the parties in must and at most those in
+// pack fills so many teams with at least the parties in must and at most those in
 // have, in about effort steps or fewer.
-func (p *packer) pack(must, have census, effort int) packing {
+func (p *packer) pack(teams int, must, have census, effort int) packing {
 	p.steps += 2
-	spare, available := p.teams*p.teamSize, 0
+	spare, available := teams*p.teamSize, 0
 	for size := range must {
 		if must[size] > have[size] {
 			return packing{}
@@ -48,10 +57,10 @@ func (p *packer) pack(must, have census, effort int) packing {
 		spare -= size * int(must[size])
 		available += size * int(have[size])
 	}
-	if spare < 0 || available < p.teams*p.teamSize {
+	if spare < 0 || available < teams*p.teamSize {
 		return packing{}
 	}
-	p.key = binary.AppendVarint(append(append(p.key[:0], must...), have...), int64(effort))
+	p.key = binary.AppendVarint(append(append(p.key[:0], must...), have...), int64(effort*(maxTeams+1)+teams))
 	if answer, ok := p.answers[string(p.key)]; ok {
 		return answer
 	}
@@ -61,7 +70,7 @@ func (p *packer) pack(must, have census, effort int) packing {
 		spare: spare, effort: effort, deadEnds: map[string]bool{},
 	}
 	var answer packing
-	if f.fillTeams(p.teams) {
+	if f.fillTeams(teams) {
 		answer.sizes = f.sizes
 	} else {
 		answer.gaveUp = f.effort <= 0

@@ -9,7 +9,7 @@ import "slices"
 // its members leaves.
 type proposal struct {
 	members []*entry // the anchor first
-	sizes   []uint8  // one way to pack them
+	teamOf  []uint8  // by member
 }
 
 // closest returns the anchor's closest valid match. It costs nothing while the
@@ -24,21 +24,37 @@ func (s *search) closest(anchor *entry) (proposal, bool) {
 // exactly returns the match of just these tickets, if they make a valid one
 // with any of them as its anchor.
 func (s *search) exactly(members []*entry) (proposal, bool) {
-	parties, players := s.packer.census(), 0
-	for _, e := range members {
-		parties[e.size()]++
-		players += e.size()
-	}
-	sizes := s.packer.pack(parties, parties, packEffort).sizes
-	if sizes == nil || players != s.mode.Teams*s.mode.TeamSize {
-		return proposal{}, false
-	}
-	for i, anchor := range members {
-		if !slices.ContainsFunc(members, func(e *entry) bool { return !s.accepts(anchor, e, s.now) }) {
-			members = slices.Clone(members)
-			members[0], members[i] = anchor, members[0]
-			return proposal{members, sizes}, true
+	// The oldest that can be the anchor allows the most shapes.
+	anchor := -1
+	for i, a := range members {
+		if anchor >= 0 && !a.olderThan(members[anchor]) {
+			continue
+		}
+		s.steps += 1 + len(members)/4
+		if !slices.ContainsFunc(members, func(e *entry) bool { return !s.inWindows(a, e, s.now) }) {
+			anchor = i
 		}
 	}
-	return proposal{}, false
+	if anchor < 0 || !s.allAgree(members) {
+		return proposal{}, false
+	}
+	members = slices.Clone(members)
+	members[0], members[anchor] = members[anchor], members[0]
+	teamOf, ok := s.seat(members, s.now)
+	return proposal{members, teamOf}, ok
+}
+
+func (s *search) allAgree(members []*entry) bool {
+	if len(s.rules) == 0 {
+		return true
+	}
+	var shared common
+	for i, a := range members {
+		s.steps += 1 + i
+		if !s.suits(shared, a, s.now) || slices.ContainsFunc(members[:i+1], func(e *entry) bool { return !s.agree(a, e, s.now) }) {
+			return false
+		}
+		shared = s.narrow(shared, a, s.now)
+	}
+	return true
 }

@@ -3,7 +3,6 @@ package matchmaker
 import (
 	"container/heap"
 	"slices"
-	"time"
 )
 
 // maxFresh is how many of the latest arrivals may be looked at out of turn.
@@ -11,21 +10,31 @@ const maxFresh = 1024
 
 // Queue holds the waiting tickets of one mode. It is not safe for concurrent use.
 type Queue struct {
-	mode   Mode
-	packer *packer
-	byID   map[string]*entry
-	lanes  []lane // by party size
+	rulebook
+	packer    *packer
+	byID      map[string]*entry
+	lanes     []*lane
+	unsettled bool // some lane has arrivals
+	index     map[key]*posting
 
 	// Every ticket is in one of these two.
-	due    entryHeap // may anchor a match; oldest first
+	due    agenda    // may anchor a match; oldest first
 	asleep entryHeap // anchor none for now; first to wake first
 
 	fresh  []*entry // the latest arrivals, last on top; some have left
 	rota   []*entry // every ticket
 	rotaAt int      // rota[:rotaAt] are still to be visited in this round
 
-	steps   int // work since the last search began or ended, without the packer's
-	scratch scratch
+	steps int // work since the last search began or ended, without the packer's
+
+	// Memory that is used again and again.
+	pool       pool
+	choice     choice
+	seating    seating
+	keys       []key
+	must, have census
+
+	tightest *tightest // nil with the oldest search
 }
 
 // NewQueue returns an empty queue, or the error of [Mode.Validate].
@@ -34,49 +43,112 @@ func NewQueue(m Mode) (*Queue, error) {
 		return nil, err
 	}
 	p := newPacker(m.Teams, m.TeamSize)
-	return &Queue{
-		mode:   m,
-		packer: p,
-		byID:   map[string]*entry{},
-		lanes:  make([]lane, m.TeamSize+1),
-		due:    entryHeap{before: (*entry).olderThan},
-		asleep: entryHeap{before: (*entry).wakesBefore},
-		scratch: scratch{
-			must: p.census(), have: p.census(), planned: p.census(),
-			candidates: make([][]*entry, m.TeamSize+1),
-		},
-	}, nil
+	q := &Queue{
+		rulebook: newRulebook(m),
+		packer:   p,
+		byID:     map[string]*entry{},
+		index:    map[key]*posting{},
+		due:      agenda{entryHeap: entryHeap{before: (*entry).olderThan}, lineless: m.Search == "tightest"},
+		tightest: newTightest(m),
+		asleep:   entryHeap{before: (*entry).wakesBefore},
+		choice:   choice{must: p.census(), have: p.census(), planned: p.census()},
+		must:     p.census(),
+		have:     p.census(),
+	}
+	q.seating = seating{teamSize: m.TeamSize, packer: p, packEffort: packEffort, roles: q.roles}
+	return q, nil
 }
 
 // Len returns the number of waiting tickets.
 func (q *Queue) Len() int { return len(q.byID) }
 
 // Add queues a copy of the ticket, in place of any with the same ID. It refuses
-// a party that is empty or larger than a team, or a rating that is not finite,
-// and then leaves the queue as it was. The caller sees to it that no player is
-// in two tickets.
+// what [Mode.Check] does, and then leaves the queue as it was. The caller sees to
+// it that no player is in two tickets, and does not change a player's Attributes.
 func (q *Queue) Add(t Ticket) error {
-	if err := q.mode.Check(t); err != nil {
+	traits, err := q.mode.read(t, q.rules)
+	if err != nil {
 		return err
 	}
 	q.Remove(t.ID)
 	t.Players = slices.Clone(t.Players)
-	e := &entry{rating: t.rating(false), since: instantOf(t.Since), wake: always, rotaIndex: len(q.rota), ticket: t}
+	e := q.newEntry(t, traits)
+	e.rotaIndex = len(q.rota)
 	q.byID[t.ID] = e
-	q.lanes[e.size()].insert(e)
-	heap.Push(&q.due, e)
+	q.enterLane(e)
+	q.list(e)
+	q.due.arrive(e)
 	q.rota = append(q.rota, e)
 	if len(q.fresh) == 2*maxFresh {
 		q.fresh = slices.Delete(q.fresh, 0, maxFresh)
 	}
 	q.fresh = append(q.fresh, e)
 	q.announce(e)
+	if q.tightest != nil {
+		q.tightest.traffic.note(e)
+	}
 	return nil
+}
+
+func (b *rulebook) newEntry(t Ticket, traits []trait) *entry {
+	e := &entry{
+		rating: t.rating(b.mode.PartyRating == "max"), since: instantOf(t.Since),
+		wake: always, seats: len(t.Players), traits: traits, ticket: t,
+	}
+	if t.NoFill {
+		e.seats = b.mode.TeamSize
+	}
+	return e
+}
+
+// laneRoles is the most roles whose every combination may have a lane.
+const laneRoles = 6
+
+func (q *Queue) enterLane(e *entry) {
+	c, offers := class{seats: e.seats}, roleSet(0)
+	if q.roles != nil {
+		for _, wants := range q.occupies(e, e.since) {
+			offers |= wants
+		}
+		if e.seats == 1 && len(q.roles.roles) <= laneRoles {
+			c.wants = offers
+		}
+	}
+	i := slices.IndexFunc(q.lanes, func(l *lane) bool { return l.class == c })
+	if i < 0 {
+		i, q.lanes = len(q.lanes), append(q.lanes, q.newLane(c))
+	}
+	l := q.lanes[i]
+	l.arrivals, l.offers, q.unsettled = append(l.arrivals, slot{e.rating, e}), l.offers|offers, true
+	l.len++
+}
+
+func (q *Queue) newLane(c class) *lane {
+	l := &lane{class: c, most: q.packer.most(c.seats)}
+	// Past Until they take any role, and a match short of players would leave some behind.
+	if c.wants != 0 && (q.roles.until == forever || !q.flexible) {
+		l.most = 0
+		for set := c.wants; set != 0; set &= set - 1 {
+			l.most += q.mode.Teams * int(q.roles.quota[set.first()])
+		}
+	}
+	return l
+}
+
+// settle is due before anything reads the lanes.
+func (q *Queue) settle() {
+	if q.unsettled {
+		for _, l := range q.lanes {
+			l.settle()
+		}
+		q.unsettled = false
+	}
 }
 
 // Remove takes a ticket out of the queue, if it is there.
 func (q *Queue) Remove(id string) {
 	if e, ok := q.byID[id]; ok {
+		q.settle()
 		q.remove(e)
 	}
 }
@@ -84,42 +156,34 @@ func (q *Queue) Remove(id string) {
 // remove wakes nobody, because a departure makes no match possible.
 func (q *Queue) remove(e *entry) {
 	delete(q.byID, e.ticket.ID)
-	q.lanes[e.size()].remove(e)
-	heap.Remove(q.heapOf(e), e.heapIndex)
+	e.block.lane.remove(e)
+	q.unschedule(e)
 	if last := pop(&q.rota); last != e {
 		q.rota[e.rotaIndex], last.rotaIndex = last, e.rotaIndex
 	}
 	e.rotaIndex = -1
+	q.unlist(e)
+}
+
+func (q *Queue) unschedule(e *entry) {
+	if e.heapIndex != inLine {
+		heap.Remove(q.heapOf(e), e.heapIndex)
+	}
+	e.heapIndex = 0
 }
 
 func (q *Queue) heapOf(e *entry) *entryHeap {
 	if e.wake == always {
-		return &q.due
+		return &q.due.entryHeap
 	}
 	return &q.asleep
 }
 
 func (q *Queue) setWake(e *entry, wake instant) {
 	q.steps += moveSteps
-	heap.Remove(q.heapOf(e), e.heapIndex)
+	q.unschedule(e)
 	e.wake = wake
 	heap.Push(q.heapOf(e), e)
-}
-
-func (q *Queue) window(e *entry, now instant) float64 {
-	return q.mode.WindowAfter(time.Duration(now - e.since))
-}
-
-// accepts reports whether each ticket is inside the other's window. The
-// younger one's is the narrower.
-func (q *Queue) accepts(a, b *entry, now instant) bool {
-	d := a.distance(b)
-	return d <= q.mode.Window || d <= q.mode.WindowAfter(time.Duration(now-max(a.since, b.since)))
-}
-
-// meeting returns a time before which the two tickets do not accept each other.
-func (q *Queue) meeting(a, b *entry) instant {
-	return q.mode.reaches(max(a.since, b.since), a.distance(b))
 }
 
 // What the dearer operations count against a budget. Looking at a ticket is 1.

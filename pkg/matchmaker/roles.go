@@ -8,6 +8,13 @@ type roleSet uint16
 // A quota counts seats by role.
 type quota [maxRoles]uint8
 
+func (q quota) times(teams int) quota {
+	for role := range q {
+		q[role] *= uint8(teams)
+	}
+	return q
+}
+
 // A casting gives players roles that they accept, within a quota. It is a
 // bipartite matching, grown one player at a time.
 type casting struct {

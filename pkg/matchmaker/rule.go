@@ -159,13 +159,14 @@ func validateQuota(path string, quota map[string]int, teamSize int) error {
 
 // A rule is a [Rule] made ready for the search.
 type rule struct {
-	kind             kind
-	label, attribute string
-	until            time.Duration // forever if the rule never lapses
-	limit            schedule      // infinite from until on
-	roles            []string      // sorted
-	quota            quota
-	allows           func(a, b Ticket, wait time.Duration) bool
+	kind              kind
+	label, attribute  string
+	until             time.Duration // forever if the rule never lapses
+	limit             schedule      // infinite from until on
+	roles             []string      // sorted
+	quota             quota
+	anyone, wholeTeam []roleSet // for each seat of a team: every role, and its own
+	allows            func(a, b Ticket, wait time.Duration) bool
 }
 
 const forever time.Duration = math.MaxInt64
@@ -183,6 +184,9 @@ func (m Mode) compileRules() []rule {
 		c.roles = c.roles[:min(len(c.roles), maxRoles)]
 		for j, role := range c.roles {
 			c.quota[j] = uint8(r.Quota[role])
+			for range c.quota[j] {
+				c.anyone, c.wholeTeam = append(c.anyone, c.everyRole()), append(c.wholeTeam, 1<<j)
+			}
 		}
 		rules[i] = c
 	}

@@ -1,6 +1,7 @@
 package matchmaker
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -22,8 +23,14 @@ func (q *Queue) Search(now time.Time, budget int) (matches []Match, more bool) {
 	if budget <= 0 {
 		budget = math.MaxInt
 	}
+	q.settle()
 	q.resetSpent()
 	s := search{Queue: q, now: instantOf(now)}
+	if q.tightest != nil {
+		more = q.tightest.search(&s, budget)
+		q.resetSpent()
+		return s.matches, more
+	}
 	s.spend(budget/2, s.oldest)
 	// There is a backlog if these find anything to do. Arrivals do not wait
 	// behind it, nor does anybody wait for ever behind old tickets that are
@@ -58,7 +65,7 @@ func (s *search) spend(steps int, work func() bool) {
 	}
 }
 
-func (s *search) pending() bool { return s.due.Len() > 0 || s.overslept() }
+func (s *search) pending() bool { return s.due.oldest() != nil || s.overslept() }
 
 func (s *search) overslept() bool { return s.asleep.Len() > 0 && s.asleep.entries[0].wake <= s.now }
 
@@ -66,7 +73,7 @@ func (s *search) overslept() bool { return s.asleep.Len() > 0 && s.asleep.entrie
 func (s *search) oldest() bool {
 	if s.overslept() {
 		s.setWake(s.asleep.entries[0], always)
-	} else if p, ok := s.propose(s.due.entries[0], s.now); ok {
+	} else if p, ok := s.propose(s.due.oldest(), s.now); ok {
 		s.commit(p)
 	}
 	return true
@@ -106,40 +113,52 @@ func (s *search) outOfTurn(anchor *entry) {
 // unclaimed reports whether it is certain that no older ticket that accepts a
 // member of the proposal has a match of its own.
 func (s *search) unclaimed(p proposal) bool {
-	anchor, limit := p.members[0], s.spent()+claimEffort
+	limit := s.spent() + claimEffort
 	for _, member := range p.members {
-		window := s.window(member, s.now)
-		for size := range s.lanes {
-			if s.lanes[size].len == 0 || !s.mixes(size, member.size()) && size != member.size() {
+		for e := range s.around(member) {
+			if s.steps++; s.spent() > limit {
+				return false
+			}
+			if e.wake > s.now || !e.olderThan(p.members[0]) || !s.accepts(e, member, s.now) {
 				continue
 			}
-			s.steps += seekSteps
-			for e := range s.lanes[size].nearest(member) {
-				if s.steps++; s.spent() > limit {
-					return false
-				}
-				if e.distance(member) > window {
-					break
-				}
-				if e.wake > s.now || !e.olderThan(anchor) || !s.accepts(e, member, s.now) {
-					continue
-				}
-				if _, ok := s.propose(e, s.now); ok {
-					return false
-				}
+			if _, ok := s.propose(e, s.now); ok {
+				return false
 			}
 		}
 	}
 	return true
 }
 
+// around yields every ticket that could anchor a match with the member, and others.
+func (s *search) around(member *entry) iter.Seq[*entry] {
+	if fellows, ok := s.fellows(member, s.now); ok {
+		return slices.Values(append(fellows, member))
+	}
+	return func(yield func(*entry) bool) {
+		window := s.window(member, s.now)
+		for _, l := range s.lanes {
+			if l.len == 0 || l != member.block.lane && !s.viable(l, member.seats) {
+				continue
+			}
+			s.steps += seekSteps
+			for e := range l.nearest(member) {
+				if e.distance(member) > window {
+					break
+				}
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// commit takes the members out of the queue as a match. It reorders them.
 func (s *search) commit(p proposal) {
-	tickets := make([]Ticket, len(p.members))
-	for i, e := range p.members {
-		tickets[i] = e.ticket
+	for _, e := range p.members {
 		s.remove(e)
 	}
-	teams, steps := split(tickets, p.sizes, s.mode.Teams, s.mode.TeamSize)
-	s.steps += steps + removeSteps*len(tickets)
-	s.matches = append(s.matches, Match{Teams: teams})
+	s.steps += removeSteps * len(p.members)
+	s.matches = append(s.matches, s.describe(p, s.now))
 }

@@ -2,7 +2,6 @@ package matchmaker
 
 import (
 	"fmt"
-	"math"
 	"time"
 )
 
@@ -93,36 +92,3 @@ func (a *average) add(x float64) {
 
 // value is clamped, so that the mean of equal numbers is exactly that number.
 func (a *average) value() float64 { return min(max(a.sum/a.count*headroom, a.low), a.high) }
-
-// An entry is a ticket in a queue.
-type entry struct {
-	rating float64
-	since  instant
-	// The ticket anchors no match among the queue's tickets before wake. It is
-	// in Queue.due when wake is always, else in Queue.asleep.
-	wake      instant
-	heapIndex int
-	rotaIndex int // -1 once the ticket has left the queue
-	ticket    Ticket
-}
-
-func (e *entry) size() int { return len(e.ticket.Players) }
-
-func (e *entry) distance(to *entry) float64 { return math.Abs(e.rating - to.rating) }
-
-func (e *entry) olderThan(other *entry) bool {
-	if e.since != other.since {
-		return e.since < other.since
-	}
-	return e.ticket.ID < other.ticket.ID
-}
-
-func (e *entry) wakesBefore(other *entry) bool { return e.wake < other.wake }
-
-// closer reports whether e prefers a to b: the nearer rating, then the older.
-func (e *entry) closer(a, b *entry) bool {
-	if da, db := e.distance(a), e.distance(b); da != db {
-		return da < db
-	}
-	return a.olderThan(b)
-}

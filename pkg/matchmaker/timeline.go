@@ -108,4 +108,11 @@ func (s schedule) at(wait time.Duration) float64 {
 	return s[i].value
 }
 
+func (s schedule) changes() (waits []time.Duration) {
+	for _, step := range s[1:] {
+		waits = append(waits, step.from)
+	}
+	return waits
+}
+
 func (s schedule) last() float64 { return s[len(s)-1].value }

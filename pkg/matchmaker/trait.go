@@ -13,7 +13,7 @@ type trait struct {
 	text   string  // same: the value. region: the home
 	number float64 // distance: the mean
 	// items are sorted. overlap: what all the players list. ping: the regions
-	// that all have measured. avoid: the strangers that any of them avoids.
+	// that all have measured. avoid: those whom any of them avoids.
 	items []string
 	pings []float64 // ping: the party's worst, for each of items
 	wants []roleSet // roles: by player
@@ -230,7 +230,7 @@ func (m *Mode) read(t Ticket, rules []rule) ([]trait, error) {
 	if len(rules) == 0 {
 		return nil, nil
 	}
-	traits, rating := make([]trait, len(rules)), m.RatingOf(t)
+	traits, rating := make([]trait, len(rules)), t.rating(m.PartyRating == "max")
 	for i := range rules {
 		var err error
 		if traits[i], err = rules[i].read(t, rating); err != nil {

@@ -23,10 +23,18 @@ func (q *Queue) announce(arrival *entry) {
 		q.wakeAll()
 		return
 	}
-	key := slot{arrival.rating, arrival}
-	own := &q.lanes[arrival.size()]
-	low := q.shadow(arrival, own.seek(key).prev(), cursor.prev, math.Inf(-1))
-	high := q.shadow(arrival, own.seek(slot{rating: arrival.rating}), cursor.next, math.Inf(1))
+	q.settle()
+	if fellows, ok := q.fellows(arrival, never); ok {
+		for _, e := range fellows {
+			q.rouse(e, arrival)
+		}
+		return
+	}
+	key, low, high := slot{arrival.rating, arrival}, math.Inf(-1), math.Inf(1)
+	if own := arrival.block.lane; q.plain {
+		low = q.shadow(arrival, own.find(arrival).prev(), cursor.prev, low)
+		high = q.shadow(arrival, own.seek(slot{rating: arrival.rating}), cursor.next, high)
+	}
 	rouse := func(c cursor, move func(cursor) cursor) {
 		for ; c.inside(); c = move(c) {
 			q.steps++
@@ -34,28 +42,35 @@ func (q *Queue) announce(arrival *entry) {
 			if e.rating <= low || e.rating >= high || e.distance(arrival) > q.mode.widest() {
 				return
 			}
-			if at := q.meeting(e, arrival); at < e.wake {
-				q.setWake(e, at)
-			}
+			q.rouse(e, arrival)
 		}
 	}
-	for size := range q.lanes {
-		if q.lanes[size].len > 0 && q.mixes(size, arrival.size()) {
+	for _, l := range q.lanes {
+		if l.len > 0 && q.viable(l, arrival.seats) {
 			q.steps += seekSteps
-			at := q.lanes[size].seek(key)
+			at := l.seek(key)
 			rouse(at, cursor.next)
 			rouse(at.prev(), cursor.prev)
 		}
 	}
 }
 
+func (q *Queue) rouse(e, arrival *entry) {
+	if e.wake == always {
+		return
+	}
+	if at := q.meeting(e, arrival); at < e.wake {
+		q.setWake(e, at)
+	}
+}
+
 // shadow returns the rating, on one side, from which on the arrival is no news,
 // or else none. An anchor there has as many parties of this size as a match can
 // hold, each at least as near as the arrival and with a window as wide. This
-// holds because rating and size alone decide who can play together.
+// holds only in a plain mode.
 func (q *Queue) shadow(arrival *entry, c cursor, move func(cursor) cursor, none float64) float64 {
 	q.steps += seekSteps
-	for need := q.packer.most(arrival.size()); c.inside(); c = move(c) {
+	for need := arrival.block.lane.most; c.inside(); c = move(c) {
 		q.steps++
 		e := c.entry()
 		if e.distance(arrival) > q.mode.widest() {
@@ -70,16 +85,33 @@ func (q *Queue) shadow(arrival *entry, c cursor, move func(cursor) cursor, none 
 	return none
 }
 
-// mixes reports whether, going by sizes alone, the queue may hold a match with
-// a party of each size.
-func (q *Queue) mixes(a, b int) bool {
-	must, have := q.scratch.must, q.scratch.have
-	for size := 1; size < len(q.lanes); size++ {
-		must[size], have[size] = 0, uint8(min(q.lanes[size].len, q.packer.most(size)))
+// viable reports whether, going by the lanes alone, the queue may ever hold a
+// match with a ticket of this lane and, unless it is 0, a party of so many seats.
+func (q *Queue) viable(l *lane, seats int) bool {
+	if len(q.mode.MinPlayers) > 0 && q.flexible {
+		return true
 	}
-	must[a]++
-	must[b]++
-	p := q.packer.pack(must, have, mixEffort)
+	must, have, offers := q.must, q.have, l.offers
+	clear(must)
+	clear(have)
+	for _, other := range q.lanes {
+		have[other.seats] = uint8(min(int(have[other.seats])+other.len, q.packer.most(other.seats)))
+		if other.seats+l.seats <= q.mode.TeamSize {
+			offers |= other.offers
+		}
+	}
+	q.steps += len(q.lanes) / 8
+	if q.roles != nil && q.roles.until == forever && offers != q.roles.everyRole() {
+		return false
+	}
+	must[l.seats]++
+	if seats > 0 {
+		must[seats]++
+	}
+	if q.flexible {
+		return true
+	}
+	p := q.packer.pack(q.mode.Teams, must, have, mixEffort)
 	return p.sizes != nil || p.gaveUp
 }
 
@@ -87,6 +119,6 @@ func (q *Queue) wakeAll() {
 	for q.asleep.Len() > 0 {
 		e := pop(&q.asleep.entries)
 		e.wake = always
-		heap.Push(&q.due, e)
+		heap.Push(&q.due.entryHeap, e)
 	}
 }

@@ -1,0 +1,252 @@
+package matchmaker
+
+import "slices"
+
+const (
+	// packEffort bounds the question whether party sizes can fill the teams.
+	packEffort = 50_000
+	// An anchor's choice stops after choiceEffort, and seatEffort for each seat.
+	choiceEffort = 50_000
+	seatEffort   = 3000
+)
+
+// A choice is a depth-first search for an anchor's match. It takes candidates
+// closest first, and passes over any that leave no way to complete a match.
+type choice struct {
+	*Queue
+	now   instant
+	limit int // of Queue.spent
+
+	// The goal is need seats or more, in so many teams.
+	teams, need int
+	partial     bool // the teams in use need not be full
+
+	members []*entry // the anchor first
+	seats   int      // that members take
+	must    census   // of members
+	have    census   // of members and the candidates still in the running
+	planned census   // of the latest packing, which often answers the next question too
+	hasPlan bool
+	cast    casting  // of members, within the quota of all teams together
+	stack   []*entry // the candidates left at each depth
+
+	best proposal
+}
+
+func (q *Queue) newChoice(anchor *entry, now instant) *choice {
+	c := &q.choice
+	c.Queue, c.now, c.members = q, now, append(c.members[:0], anchor)
+	c.limit = q.spent() + choiceEffort + seatEffort*q.mode.Teams*q.mode.TeamSize
+	return c
+}
+
+func (c *choice) spentUp() bool { return c.spent() > c.limit }
+
+// choose returns the fullest match among the candidates; of several, the closest.
+func (c *choice) choose(candidates []*entry) (proposal, bool) {
+	anchor, size := c.members[0], c.mode.TeamSize
+	minTeams, minSeats := c.shape(anchor, c.now)
+	seats := anchor.seats
+	for _, e := range candidates {
+		seats += e.seats
+	}
+	c.best = proposal{}
+	if minSeats > 0 {
+		// Looking for a full match first would prune better, but could spend all
+		// the effort while a smaller one is at hand.
+		c.seek(candidates, c.mode.Teams, max(minSeats, minTeams), true)
+	} else {
+		limit := c.limit
+		for teams := min(c.mode.Teams, seats/size); teams >= minTeams && c.best.members == nil; teams-- {
+			if teams > minTeams { // leave effort for fewer teams
+				c.limit = (c.spent() + limit) / 2
+			}
+			c.seek(candidates, teams, teams*size, false)
+			c.limit = limit
+		}
+	}
+	return c.best, c.best.members != nil
+}
+
+// shape returns the fewest teams and seats of the anchor's match. The seats are
+// 0 if every team in use must be full.
+func (b *rulebook) shape(anchor *entry, now instant) (teams, seats int) {
+	return int(b.minTeams.at(anchor.wait(now))), int(b.minSeats.at(anchor.wait(now)))
+}
+
+func (c *choice) seek(candidates []*entry, teams, need int, partial bool) {
+	anchor := c.members[0]
+	c.teams, c.need, c.partial, c.hasPlan = teams, need, partial, false
+	c.members, c.seats, c.stack = c.members[:0], 0, c.stack[:0]
+	clear(c.must)
+	if c.enoughRoles(anchor, candidates) && c.take(anchor) {
+		c.extend(candidates, c.narrow(nil, anchor, c.now))
+	}
+	c.members = append(c.members[:0], anchor)
+}
+
+// enoughRoles reports whether enough players could be cast, were there no
+// parties. It leaves the casting empty.
+func (c *choice) enoughRoles(anchor *entry, candidates []*entry) bool {
+	if c.roles == nil {
+		return true
+	}
+	seats := c.roles.quota.times(c.teams)
+	c.cast.reset(seats)
+	c.cast.addAll(c.occupies(anchor, c.now))
+	for i := 0; i < len(candidates) && c.cast.players < c.need; i++ {
+		for _, wants := range c.occupies(candidates[i], c.now) {
+			c.steps++
+			c.cast.add(wants)
+		}
+	}
+	enough := c.cast.players >= c.need
+	c.cast.reset(seats)
+	return enough
+}
+
+// extend tries each candidate as the next member. It reports that the search is over.
+func (c *choice) extend(candidates []*entry, shared common) (over bool) {
+	if c.seats == c.teams*c.mode.TeamSize {
+		return c.try()
+	}
+	for i, e := range candidates {
+		// Once the effort is spent, a plain mode can still follow its plan.
+		if c.spentUp() && (!c.plain || c.best.members != nil) {
+			break
+		}
+		if c.seats+e.seats > c.teams*c.mode.TeamSize {
+			continue
+		}
+		if !c.promising(candidates[i:]) {
+			break
+		}
+		if !c.take(e) {
+			continue
+		}
+		depth, left := len(c.stack), c.narrow(shared, e, c.now)
+		over = c.extend(c.compatible(candidates[i+1:], e, left), left)
+		c.stack = c.stack[:depth]
+		c.untake()
+		if over {
+			return true
+		}
+	}
+	return c.seats >= c.need && c.try()
+}
+
+// take makes the ticket a member, if the roles allow.
+func (c *choice) take(e *entry) bool {
+	c.steps++
+	if c.roles != nil && !c.cast.addAll(c.occupies(e, c.now)) {
+		return false
+	}
+	c.members = append(c.members, e)
+	c.seats += e.seats
+	c.must[e.seats]++
+	if c.roles != nil && e.seats > 1 && !c.partiesFit(c.members, c.teams, c.now) {
+		c.untake()
+		return false
+	}
+	return true
+}
+
+func (c *choice) untake() {
+	e := pop(&c.members)
+	c.seats -= e.seats
+	c.must[e.seats]--
+	if c.roles != nil {
+		c.cast.drop(e.seats)
+	}
+}
+
+// compatible returns the candidates that can still join after the newest member.
+func (c *choice) compatible(candidates []*entry, newest *entry, shared common) []*entry {
+	if len(c.rules) == 0 {
+		return candidates
+	}
+	c.steps += len(candidates)
+	start, free := len(c.stack), c.teams*c.mode.TeamSize-c.seats
+	for _, e := range candidates {
+		if e.seats <= free && c.agree(newest, e, c.now) && c.suits(shared, e, c.now) {
+			c.stack = append(c.stack, e)
+		}
+	}
+	return c.stack[start:]
+}
+
+// promising reports whether, going by sizes, the members and some of the
+// candidates can reach the goal.
+func (c *choice) promising(candidates []*entry) bool {
+	c.steps += 1 + (len(candidates)+len(c.have))/8
+	copy(c.have, c.must)
+	for _, e := range candidates {
+		c.have[e.seats] = min(c.have[e.seats]+1, maxPlayers)
+	}
+	if c.hasParity && !c.parityInReach(candidates) {
+		return false
+	}
+	// An empty seat packs like a solo.
+	c.have[1] = uint8(min(int(c.have[1])+c.teams*c.mode.TeamSize-c.need, maxPlayers))
+	if c.hasPlan && c.planned.between(c.must, c.have) {
+		return true
+	}
+	effort := packEffort
+	if c.hasPlan {
+		if effort /= 10; c.spentUp() {
+			return false
+		}
+	}
+	sizes := c.packer.pack(c.teams, c.must, c.have, effort).sizes
+	if sizes == nil {
+		return false
+	}
+	clear(c.planned)
+	for _, size := range sizes {
+		c.planned[size]++
+	}
+	c.hasPlan = true
+	return true
+}
+
+// parityInReach reports whether every team can still get a party near enough in
+// size to the largest member.
+func (c *choice) parityInReach(candidates []*entry) bool {
+	c.steps += (len(c.members) + len(candidates)) / 8
+	least := 0
+	for _, e := range c.members {
+		least = max(least, e.size())
+	}
+	least -= c.parity(shortestWait(c.members, c.now))
+	lacking, free := c.teams, c.teams*c.mode.TeamSize-c.seats
+	if c.partial {
+		lacking, _ = c.shape(c.members[0], c.now)
+	}
+	for _, e := range c.members {
+		if e.size() >= least {
+			lacking--
+		}
+	}
+	var offered [maxTeamSize + 1]int // by seats
+	for _, e := range candidates {
+		if e.size() >= least {
+			offered[e.seats]++
+		}
+	}
+	for seats := 1; seats <= c.mode.TeamSize && lacking > 0; seats++ {
+		taken := min(lacking, offered[seats])
+		lacking, free = lacking-taken, free-taken*seats
+	}
+	return lacking <= 0 && free >= 0
+}
+
+// try keeps the members if they can be seated. It reports that no match is fuller.
+func (c *choice) try() bool {
+	teamOf, ok := c.seat(c.members, c.now)
+	if !ok {
+		return false
+	}
+	c.best = proposal{slices.Clone(c.members), teamOf}
+	c.need = c.seats + 1
+	return c.seats == c.teams*c.mode.TeamSize
+}

@@ -1,0 +1,134 @@
+package matchmaker
+
+import (
+	"math"
+	"slices"
+)
+
+// A key is a value that tickets must share under one rule. The index lists
+// tickets by key, so that one with a rare value finds its few fellows without
+// walking the crowd at its rating.
+type key struct {
+	rule int
+	text string
+	cell float64 // of a distance rule
+	open bool    // the tickets of an overlap rule that take anything
+}
+
+// A posting lists the tickets with one key, and some that have left.
+type posting struct {
+	entries []*entry
+	live    int
+}
+
+// keys appends what the ticket is listed under for the i-th rule, or, to seek,
+// where all its fellows are. It appends nothing if the rule cannot tell.
+func (r *rule) keys(keys []key, i int, t *trait, seek bool) []key {
+	switch {
+	case r.kind == kindSame || r.kind == kindRegion:
+		return append(keys, key{rule: i, text: t.text})
+	case r.kind == kindDistance:
+		width := r.limit.at(r.until - 1)
+		if width == 0 {
+			return append(keys, key{rule: i, cell: t.number})
+		}
+		cell := math.Floor(t.number / 2 / width)
+		if seek {
+			keys = append(keys, key{rule: i, cell: cell - 1}, key{rule: i, cell: cell + 1})
+		}
+		return append(keys, key{rule: i, cell: cell})
+	case !r.shared() || r.until != forever || t.open && seek:
+		return keys
+	case t.open || seek:
+		keys = append(keys, key{rule: i, open: true})
+	}
+	for j, item := range t.items {
+		if r.kind != kindPing || t.pings[j] <= r.limit.last() {
+			keys = append(keys, key{rule: i, text: item})
+		}
+	}
+	return keys
+}
+
+func (q *Queue) keysOf(e *entry) []key {
+	q.keys = q.keys[:0]
+	for i := range q.rules {
+		q.keys = q.rules[i].keys(q.keys, i, &e.traits[i], false)
+	}
+	return q.keys
+}
+
+func (q *Queue) list(e *entry) {
+	for _, k := range q.keysOf(e) {
+		p := q.index[k]
+		if p == nil {
+			p = &posting{}
+			q.index[k] = p
+		}
+		p.entries = append(p.entries, e)
+		p.live++
+	}
+}
+
+func (q *Queue) unlist(e *entry) {
+	for _, k := range q.keysOf(e) {
+		p := q.index[k]
+		if p.live--; p.live == 0 {
+			delete(q.index, k)
+		} else if len(p.entries) > 2*p.live {
+			p.entries = slices.DeleteFunc(p.entries, (*entry).gone)
+		}
+	}
+}
+
+// fellows returns every other ticket that can agree with e at a time, and some
+// that cannot, if a rule makes them so few that this beats walking the lanes.
+// At never, it goes only by rules that never lapse.
+func (q *Queue) fellows(e *entry, at instant) (fellows []*entry, ok bool) {
+	if len(q.index) == 0 {
+		return nil, false
+	}
+	// A walk looks at about Len/n tickets for each of the n that it needs.
+	best, fewest := -1, int(2*math.Sqrt(float64(q.Len())))
+	for i := range q.rules {
+		r := &q.rules[i]
+		if r.until != forever && (at == never || e.wait(at) >= r.until) {
+			continue
+		}
+		q.keys = r.keys(q.keys[:0], i, &e.traits[i], true)
+		q.steps += len(q.keys)
+		count := 0
+		for _, k := range q.keys {
+			if p := q.index[k]; p != nil {
+				count += p.live
+			}
+		}
+		if len(q.keys) > 0 && count <= fewest {
+			best, fewest = i, count
+		}
+	}
+	if best < 0 {
+		return nil, false
+	}
+	for _, k := range q.rules[best].keys(q.keys[:0], best, &e.traits[best], true) {
+		if p := q.index[k]; p != nil {
+			for _, other := range p.entries {
+				if other != e && !other.gone() && e.distance(other) <= q.mode.widest() {
+					fellows = append(fellows, other)
+				}
+			}
+		}
+	}
+	q.steps += 2 * fewest
+	e.sortByCloseness(fellows)
+	return slices.Compact(fellows), true
+}
+
+func (e *entry) sortByCloseness(others []*entry) {
+	slices.SortFunc(others, func(a, b *entry) int {
+		if a == b {
+			return 0
+		}
+		return order(e.closer(a, b))
+	})
+}

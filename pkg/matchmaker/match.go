@@ -1,0 +1,151 @@
+package matchmaker
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+// describe turns a proposal into the match that the caller sees.
+func (b *rulebook) describe(p proposal, now instant) Match {
+	m := Match{Quality: quality(p.members, p.teamOf)}
+	members, teamOf := p.byAge()
+	m.Teams = lineUp(members, teamOf)
+	if b.roles != nil {
+		m.Roles = make(map[string]string, len(m.Teams)*b.mode.TeamSize)
+	}
+	for t := range b.mode.Teams {
+		var team []Ticket
+		if t < len(m.Teams) {
+			team = m.Teams[t]
+		}
+		b.fillIn(&m, t, team, now)
+	}
+	for i := range b.rules {
+		r := &b.rules[i]
+		choice, made := b.settleOn(i, members, now)
+		switch {
+		case r.kind == kindRegion || r.kind == kindPing:
+			m.Region = choice
+		case made && m.Choices == nil:
+			m.Choices = map[string]string{r.label: choice}
+		case made:
+			m.Choices[r.label] = choice
+		}
+	}
+	return m
+}
+
+// byAge sorts the proposal's own slices, oldest first.
+func (p proposal) byAge() (members []*entry, teamOf []uint8) {
+	members, teamOf = p.members, p.teamOf
+	for i := range members {
+		for j := i; j > 0 && members[j].olderThan(members[j-1]); j-- {
+			members[j], members[j-1] = members[j-1], members[j]
+			teamOf[j], teamOf[j-1] = teamOf[j-1], teamOf[j]
+		}
+	}
+	return members, teamOf
+}
+
+// lineUp lists the teams in the order of their first tickets.
+func lineUp(members []*entry, teamOf []uint8) [][]Ticket {
+	var count, place [maxTeams]uint8
+	for _, t := range teamOf {
+		count[t]++
+	}
+	teams, room := make([][]Ticket, 0, slices.Max(teamOf)+1), make([]Ticket, len(members))
+	for i, t := range teamOf {
+		if place[t] == 0 {
+			teams, room = append(teams, room[:0:count[t]]), room[count[t]:]
+			place[t] = uint8(len(teams))
+		}
+		teams[place[t]-1] = append(teams[place[t]-1], members[i].ticket)
+	}
+	return teams
+}
+
+// fillIn adds one team's roles and empty seats to the match.
+func (b *rulebook) fillIn(m *Match, number int, team []Ticket, now instant) {
+	var free quota // without roles, the first counts the seats
+	names := []string{""}
+	if b.roles != nil {
+		free, names = b.roles.assign(team, now, m.Roles), b.roles.roles
+	} else {
+		free[0] = uint8(b.mode.TeamSize)
+		for i := range team {
+			free[0] -= uint8(len(team[i].Players))
+		}
+	}
+	if len(team) > 0 && team[0].NoFill {
+		return
+	}
+	for role, name := range names {
+		for range free[role] {
+			m.EmptySeats = append(m.EmptySeats, Seat{Team: number, Role: name})
+		}
+	}
+}
+
+// settleOn returns what the i-th rule chooses for these tickets, if anything.
+func (b *rulebook) settleOn(i int, members []*entry, now instant) (choice string, made bool) {
+	r, first := &b.rules[i], members[0].traits[i].text
+	switch r.kind {
+	case kindSame, kindRegion:
+		if !slices.ContainsFunc(members, func(e *entry) bool { return e.traits[i].mixed || e.traits[i].text != first }) {
+			return first, true
+		}
+		if r.kind == kindRegion {
+			votes := tally{}
+			for _, e := range members {
+				votes[e.traits[i].text] += e.size()
+			}
+			return votes.winner(), true
+		}
+	case kindOverlap:
+		votes := tally{}
+		for _, e := range members {
+			for _, p := range e.ticket.Players {
+				list, _ := asList(p.Attributes[r.attribute])
+				for _, item := range sortedSet(slices.Clone(list)) {
+					votes[item]++
+				}
+			}
+		}
+		maps.DeleteFunc(votes, func(item string, _ int) bool { return !r.suitsAll(i, members, item, now) })
+		return votes.winner(), len(votes) > 0
+	case kindPing:
+		return r.bestRegion(i, members, now), true
+	case kindFunc, kindDistance, kindRoles, kindAvoid, kindParity:
+	}
+	return "", false
+}
+
+func (r *rule) suitsAll(i int, members []*entry, item string, now instant) bool {
+	return !slices.ContainsFunc(members, func(e *entry) bool { return !r.takes(&e.traits[i], e, item, now) })
+}
+
+// bestRegion returns the region with the best worst ping. Tickets past Until
+// may not have measured it; regions that fewer of those lack come first.
+func (r *rule) bestRegion(i int, members []*entry, now instant) (best string) {
+	var regions []string
+	for _, e := range members {
+		regions = append(regions, e.traits[i].items...)
+	}
+	fewest, least := math.MaxInt, 0.0
+	for _, region := range sortedSet(regions) {
+		lacking, worst := 0, math.Inf(-1)
+		for _, e := range members {
+			if j, found := slices.BinarySearch(e.traits[i].items, region); found {
+				worst = max(worst, e.traits[i].pings[j])
+			} else {
+				lacking++
+			}
+		}
+		if cmp.Or(lacking-fewest, cmp.Compare(worst, least)) < 0 && r.suitsAll(i, members, region, now) {
+			best, fewest, least = region, lacking, worst
+		}
+	}
+	return best
+}

@@ -1,0 +1,217 @@
+package matchmaker
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+// funcRecheck is how soon a pair is put to a [Rule.Func] again, since nothing
+// says when its answer changes.
+const funcRecheck = instant(time.Second)
+
+// A rulebook is a mode made ready for the search.
+type rulebook struct {
+	mode                           Mode
+	rules                          []rule
+	roles                          *rule // nil if the mode has none
+	roleIndex                      int
+	minTeams, minSeats, minQuality schedule
+	// relaxations are the waits at which a rule or minQuality relaxes, and
+	// reshapings those at which the shape does.
+	relaxations, reshapings []time.Duration
+	// plain says that rating and size alone decide who can play together.
+	plain bool
+	// flexible says that a match may come to have empty seats.
+	flexible                      bool
+	hasFunc, hasShared, hasParity bool
+}
+
+func newRulebook(m Mode) rulebook {
+	b := rulebook{
+		mode: m, rules: m.compileRules(), minTeams: m.MinTeams.schedule(float64(m.Teams)),
+		minSeats: m.MinPlayers.schedule(0), minQuality: m.MinQuality.schedule(0),
+	}
+	b.plain = len(b.rules) == 0 && b.minQuality.at(0) == 0
+	b.flexible = m.LeastPlayers(forever) < m.Teams*m.TeamSize
+	b.reshapings = append(b.minTeams.changes(), b.minSeats.changes()...)
+	b.relaxations = b.minQuality.changes()
+	for i, r := range b.rules {
+		b.relaxations = append(b.relaxations, r.limit.changes()...)
+		b.hasFunc = b.hasFunc || r.kind == kindFunc
+		b.hasParity = b.hasParity || r.kind == kindParity
+		b.hasShared = b.hasShared || r.shared()
+		if r.kind == kindRoles {
+			b.roles, b.roleIndex = &b.rules[i], i
+		}
+	}
+	return b
+}
+
+func (b *rulebook) window(e *entry, now instant) float64 {
+	return b.mode.windowAfter(e.wait(now))
+}
+
+// inWindows reports whether each ticket is inside the other's window. The
+// younger one's is the narrower.
+func (b *rulebook) inWindows(x, y *entry, now instant) bool {
+	d := x.distance(y)
+	return d <= b.mode.Window || d <= b.mode.windowAfter(time.Duration(now-max(x.since, y.since)))
+}
+
+// accepts reports whether one ticket can be in a match that the other anchors,
+// going by the two alone.
+func (b *rulebook) accepts(x, y *entry, now instant) bool {
+	return b.inWindows(x, y, now) && b.agree(x, y, now)
+}
+
+// agree reports whether every rule lets the two share a match. A ticket that
+// disagrees with itself is a party that has to wait for a rule to relax.
+func (b *rulebook) agree(x, y *entry, now instant) bool {
+	for i := range b.rules {
+		if !b.rules[i].permits(i, x, y, now) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayAgree is agree without the functions. Once true, it stays true.
+func (b *rulebook) mayAgree(x, y *entry, now instant) bool {
+	for i := range b.rules {
+		if r := &b.rules[i]; r.kind != kindFunc && !r.permits(i, x, y, now) {
+			return false
+		}
+	}
+	return true
+}
+
+// meeting returns a time before which the two tickets do not accept each other.
+func (b *rulebook) meeting(x, y *entry) instant {
+	reach := b.mode.reaches(max(x.since, y.since), x.distance(y))
+	if reach == never || b.mayAgree(x, y, -horizon) {
+		return reach
+	}
+	agreed := never
+	for _, wait := range b.relaxations {
+		for _, at := range [...]instant{x.after(wait), y.after(wait)} {
+			if at < agreed && b.mayAgree(x, y, min(at, horizon)) {
+				agreed = at
+			}
+		}
+	}
+	return max(reach, agreed)
+}
+
+// permits judges two tickets by this rule, which is the mode's i-th. Roles and
+// parity concern whole teams, so they permit any two.
+func (r *rule) permits(i int, x, y *entry, now instant) bool {
+	a, b := &x.traits[i], &y.traits[i]
+	wait := max(time.Duration(now-max(x.since, y.since)), 0)
+	if wait >= r.until {
+		return true
+	}
+	switch r.kind {
+	case kindSame, kindRegion:
+		return a.text == b.text && !a.mixed && !b.mixed
+	case kindDistance:
+		return math.Abs(a.number-b.number) <= r.limit.at(wait)
+	case kindOverlap, kindPing:
+		if r.takesAny(a, x, now) {
+			a, b, x, y = b, a, y, x
+		}
+		return r.takesAny(a, x, now) ||
+			slices.ContainsFunc(a.items, func(item string) bool { return r.takes(a, x, item, now) && r.takes(b, y, item, now) })
+	case kindAvoid:
+		return x == y || !r.avoids(a, x, y, now) && !r.avoids(b, y, x, now)
+	case kindFunc:
+		if y.olderThan(x) {
+			x, y = y, x
+		}
+		return x == y || r.allows(x.ticket, y.ticket, wait)
+	case kindRoles, kindParity:
+	}
+	return true
+}
+
+// shared reports whether the rule asks for one item that suits the whole match.
+func (r *rule) shared() bool { return r.kind == kindOverlap || r.kind == kindPing }
+
+func (r *rule) takesAny(t *trait, e *entry, now instant) bool {
+	return t.open || e.wait(now) >= r.until
+}
+
+// takes reports whether an item of a shared rule suits the ticket.
+func (r *rule) takes(t *trait, e *entry, item string, now instant) bool {
+	if r.takesAny(t, e, now) {
+		return true
+	}
+	i, found := slices.BinarySearch(t.items, item)
+	return found && (r.kind != kindPing || t.pings[i] <= r.limit.at(e.wait(now)))
+}
+
+func (r *rule) avoids(t *trait, e, other *entry, now instant) bool {
+	return len(t.items) > 0 && e.wait(now) < r.until && slices.ContainsFunc(other.ticket.Players, func(p Player) bool {
+		_, found := slices.BinarySearch(t.items, p.ID)
+		return found
+	})
+}
+
+// A common lists, for each shared rule, the items that suit some tickets. It is
+// nil where anything does.
+type common [][]string
+
+// narrow returns what is left of c with one more ticket.
+func (b *rulebook) narrow(c common, e *entry, now instant) common {
+	if !b.hasShared {
+		return nil
+	}
+	left := make(common, len(b.rules))
+	copy(left, c)
+	for i := range b.rules {
+		if r, t := &b.rules[i], &e.traits[i]; r.shared() && !r.takesAny(t, e, now) {
+			if left[i] == nil {
+				left[i] = t.items
+			}
+			left[i] = slices.DeleteFunc(append([]string{}, left[i]...), func(item string) bool { return !r.takes(t, e, item, now) })
+		}
+	}
+	return left
+}
+
+// suits reports whether the ticket leaves each shared rule an item.
+func (b *rulebook) suits(c common, e *entry, now instant) bool {
+	for i, items := range c {
+		if items != nil && !slices.ContainsFunc(items, func(item string) bool { return b.rules[i].takes(&e.traits[i], e, item, now) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// wants returns the roles that each of the ticket's players accepts.
+func (b *rulebook) wants(e *entry, now instant) []roleSet {
+	if e.wait(now) >= b.roles.until {
+		return b.roles.anyone[:e.size()]
+	}
+	return e.traits[b.roleIndex].wants
+}
+
+// occupies is wants, but a NoFill party takes up every seat of a team.
+func (b *rulebook) occupies(e *entry, now instant) []roleSet {
+	if e.ticket.NoFill {
+		return b.roles.wholeTeam
+	}
+	return b.wants(e, now)
+}
+
+// parity returns by how much the largest parties of two teams may differ.
+func (b *rulebook) parity(wait time.Duration) int {
+	limit := float64(maxTeamSize)
+	for i := range b.rules {
+		if r := &b.rules[i]; r.kind == kindParity {
+			limit = min(limit, r.limit.at(wait))
+		}
+	}
+	return int(limit)
+}

@@ -1,0 +1,205 @@
+package matchmaker
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// exactTickets is the most tickets whose every split is considered.
+	exactTickets = 12
+	// halfQuality is the gap at which a match's quality is a half.
+	halfQuality = 200
+)
+
+// A party is a ticket being seated.
+type party struct {
+	index       int
+	size, seats int
+	// weight is its seats' total rating above the match's lowest, scaled.
+	weight float64
+	wants  []roleSet
+	team   int
+}
+
+type team struct {
+	seats, largest int // largest is the size of its largest party
+	weight         float64
+	closed         bool // by a NoFill party
+}
+
+// A seating is a split in the making. One match after another uses its memory.
+type seating struct {
+	teamSize   int
+	packer     *packer
+	packEffort int
+	roles      *rule // may be nil
+	parity     int
+
+	parties []party // largest first, then heaviest
+	teams   []team
+	casts   []casting // by team, if there are roles
+	full    bool      // the parties take every seat
+	steps   int
+	sums    []subset
+}
+
+func shortestWait(members []*entry, now instant) time.Duration {
+	wait := forever
+	for _, e := range members {
+		wait = min(wait, e.wait(now))
+	}
+	return wait
+}
+
+// seat splits tickets that agree with each other into as few teams as hold them
+// and the first one's wait allows. It returns the team of each, if the shape,
+// roles, parity and minQuality all hold.
+func (q *Queue) seat(members []*entry, now instant) (teamOf []uint8, ok bool) {
+	s, size, wait := &q.seating, q.mode.TeamSize, shortestWait(members, now)
+	minTeams, minSeats := q.shape(members[0], now)
+	seats := q.load(members, 1, now)
+	teams, most := max(minTeams, (seats+size-1)/size), min(q.mode.Teams, len(members))
+	if minSeats == 0 {
+		most = min(most, seats/size)
+	}
+	s.parity = q.parity(wait)
+	for ; !ok && teams <= most && seats >= minSeats && s.steps < 4*swapEffort; teams++ {
+		s.full = seats == teams*size
+		ok = s.split(teams)
+	}
+	q.steps += s.steps
+	if !ok {
+		return nil, false
+	}
+	teamOf = make([]uint8, len(members))
+	for _, p := range s.parties {
+		teamOf[p.index] = uint8(p.team)
+	}
+	least := q.minQuality.at(wait)
+	return teamOf, least == 0 || quality(members, teamOf) >= least
+}
+
+// partiesFit reports whether the members other than solos can be spread over the
+// teams with a role for each player. When in doubt it says yes.
+func (q *Queue) partiesFit(members []*entry, teams int, now instant) bool {
+	s := &q.seating
+	q.load(members, 2, now)
+	s.clear(teams)
+	fit := s.place(0, func() bool { return true }) || s.steps > placeEffort
+	q.steps += s.steps
+	return fit
+}
+
+// load makes a party of each member with at least so many seats, and returns
+// their total.
+func (q *Queue) load(members []*entry, least int, now instant) (seats int) {
+	s, lowest := &q.seating, math.Inf(1)
+	s.parties, s.steps = s.parties[:0], 2*len(members)
+	for _, e := range members {
+		lowest = min(lowest, e.rating/headroom)
+	}
+	for i, e := range members {
+		if e.seats < least {
+			continue
+		}
+		p := party{index: i, size: e.size(), seats: e.seats, weight: (e.rating/headroom - lowest) * float64(e.seats)}
+		if q.roles != nil {
+			p.wants = q.wants(e, now)
+		}
+		at := len(s.parties)
+		for at > 0 && p.before(&s.parties[at-1]) {
+			at--
+		}
+		s.parties = slices.Insert(s.parties, at, p)
+		seats += e.seats
+	}
+	return seats
+}
+
+func (p *party) before(other *party) bool {
+	return p.seats > other.seats || p.seats == other.seats && p.weight > other.weight
+}
+
+// split seats the parties in so many teams, none of them empty.
+func (s *seating) split(teams int) bool {
+	switch {
+	case len(s.parties) > exactTickets || teams == 1 || teams == len(s.parties):
+		return s.seatRoughly(teams)
+	case teams == 2 && s.full:
+		return s.halve()
+	}
+	return s.seatExactly(teams)
+}
+
+func (s *seating) clear(teams int) {
+	s.teams = slices.Grow(s.teams[:0], teams)[:teams]
+	clear(s.teams)
+	if s.roles != nil {
+		s.casts = slices.Grow(s.casts[:0], teams)[:teams]
+		for t := range s.casts {
+			s.casts[t].reset(s.roles.quota)
+		}
+	}
+}
+
+// put seats the party on a team, if that has the room and the roles.
+func (s *seating) put(p *party, t int) bool {
+	if s.teams[t].seats+p.seats > s.teamSize {
+		return false
+	}
+	if s.roles != nil {
+		if s.steps += p.size; !s.casts[t].addAll(p.wants) {
+			return false
+		}
+	}
+	p.team = t
+	s.teams[t].add(p)
+	return true
+}
+
+// unput takes back the latest put on the party's team, which was as given before.
+func (s *seating) unput(p *party, was team) {
+	s.teams[p.team] = was
+	if s.roles != nil {
+		s.casts[p.team].drop(p.size)
+	}
+}
+
+func (t *team) add(p *party) {
+	t.seats, t.weight = t.seats+p.seats, t.weight+p.weight
+	t.largest, t.closed = max(t.largest, p.size), p.seats > p.size
+}
+
+func (t *team) mean() float64 { return t.weight / float64(t.seats) }
+
+// sound reports whether no team is empty and parity holds.
+func (s *seating) sound() bool {
+	low, high := maxTeamSize, 0
+	for _, t := range s.teams {
+		low, high = min(low, t.largest), max(high, t.largest)
+	}
+	return low > 0 && high-low <= s.parity
+}
+
+// quality goes by the gap between the highest and lowest mean of a team.
+func quality(members []*entry, teamOf []uint8) float64 {
+	var room [8]team
+	teams := room[:]
+	if n := int(slices.Max(teamOf)) + 1; n > len(room) {
+		teams = make([]team, n)
+	}
+	for i, e := range members {
+		t := &teams[teamOf[i]]
+		t.seats += e.size()
+		t.weight += float64((e.rating/headroom - members[0].rating/headroom) * float64(e.size()))
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, t := range teams {
+		if t.seats > 0 {
+			low, high = min(low, t.mean()), max(high, t.mean())
+		}
+	}
+	return 1 / (1 + (high-low)*headroom/halfQuality)
+}
