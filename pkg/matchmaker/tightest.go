@@ -1,4 +1,154 @@
 package matchmaker
 
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
 // Tightest holds the knobs of the tightest search. The zero value means its defaults.
-type Tightest struct{}
+type Tightest struct {
+	// PointsPerSecond is how many rating points of spread a second of waiting
+	// must save to be worth it. Less gives tighter matches and longer waits.
+	// 0 means 10.
+	PointsPerSecond float64 `yaml:"pointsPerSecond" json:"pointsPerSecond,omitempty"`
+	// MaxHold is the wait from which a ticket takes the first match it can. It
+	// belongs some seconds below the queue's timeout. 0 means 110 seconds.
+	MaxHold time.Duration `yaml:"maxHold" json:"maxHold,omitempty"`
+}
+
+func (t Tightest) validate() error {
+	switch {
+	case !finite(t.PointsPerSecond) || t.PointsPerSecond < 0:
+		return wrong("tightest.pointsPerSecond", notADistance, t.PointsPerSecond)
+	case t.MaxHold < 0:
+		return wrong("tightest.maxHold", "must be 0 or more, not %v", t.MaxHold)
+	}
+	return nil
+}
+
+const (
+	// beat is the least time between rounds, however often Search is called.
+	beat = instant(250 * time.Millisecond)
+	// stretch is how many anchors are weighed together. It bounds the memory of
+	// a round, and lets a long one hand out matches as it goes.
+	stretch = 2048
+)
+
+// tightest is what the tightest search keeps between calls. A round looks once
+// at each ticket that may anchor a match, so no flood can starve any of them.
+type tightest struct {
+	Tightest
+	traffic traffic
+	began   instant // the beat of the latest round
+
+	// What is left of the round, in the order in which it is done.
+	overdue []*entry // anchors that have waited MaxHold, oldest first
+	chosen  []offer  // offers to take, in order
+	offers  []offer  // those of the stretch so far
+	anchors []*entry // anchors yet to make an offer, by rating
+}
+
+// newTightest returns nil for a mode with another search.
+func newTightest(m Mode) *tightest {
+	if m.Search != "tightest" {
+		return nil
+	}
+	return &tightest{began: never, Tightest: Tightest{
+		PointsPerSecond: cmp.Or(m.Tightest.PointsPerSecond, 10),
+		MaxHold:         cmp.Or(m.Tightest.MaxHold, 110*time.Second),
+	}}
+}
+
+// search starts a round if one is due, and carries it on within the budget.
+func (t *tightest) search(s *search, budget int) (more bool) {
+	if !t.busy() && t.began != s.now/beat && s.pending() {
+		t.begin(s)
+	}
+	for t.busy() {
+		t.step(s)
+		if s.spent() >= budget {
+			break
+		}
+	}
+	return t.busy()
+}
+
+func (t *tightest) busy() bool {
+	return len(t.overdue)+len(t.chosen)+len(t.offers)+len(t.anchors) > 0
+}
+
+func (t *tightest) begin(s *search) {
+	t.began = s.now / beat
+	for s.overslept() {
+		s.setWake(s.asleep.entries[0], always)
+	}
+	t.overdue, t.anchors = nil, make([]*entry, 0, s.due.Len())
+	for _, e := range s.due.entries {
+		if t.isOverdue(e, s.now) {
+			t.overdue = append(t.overdue, e)
+		} else {
+			t.anchors = append(t.anchors, e)
+		}
+	}
+	slices.SortFunc(t.overdue, compareAges)
+	slices.SortFunc(t.anchors, func(a, b *entry) int {
+		if a.rating != b.rating {
+			return cmp.Compare(a.rating, b.rating)
+		}
+		return compareAges(a, b)
+	})
+	s.steps += moveSteps * s.due.Len()
+	t.traffic.refresh(s.now)
+}
+
+func (t *tightest) step(s *search) {
+	switch {
+	case len(t.overdue) > 0:
+		if p, ok := s.matchOf(shift(&t.overdue)); ok {
+			s.commit(p)
+		}
+	case len(t.chosen) > 0:
+		// The anchor is asked again, because members may have left since its
+		// offer, for another match or for good.
+		o := shift(&t.chosen)
+		if p, ok := s.matchOf(o.anchor); ok && t.gain(s, p.members, o.crowd) >= 0 {
+			s.commit(p)
+		}
+	case len(t.anchors) > 0 && len(t.offers) < stretch:
+		anchor := shift(&t.anchors)
+		if p, ok := s.matchOf(anchor); ok {
+			t.offers = append(t.offers, newOffer(anchor, p.members))
+		}
+	default:
+		t.chosen, t.offers = pick(t.worthwhile(s, t.offers)), nil
+	}
+}
+
+func (t *tightest) isOverdue(e *entry, now instant) bool { return now-e.since >= instant(t.MaxHold) }
+
+// matchOf returns the closest match of an anchor that may have left the queue.
+func (s *search) matchOf(anchor *entry) (proposal, bool) {
+	if s.steps++; anchor.rotaIndex < 0 {
+		return proposal{}, false
+	}
+	return s.closest(anchor)
+}
+
+func compareAges(a, b *entry) int {
+	switch {
+	case a.olderThan(b):
+		return -1
+	case b.olderThan(a):
+		return 1
+	}
+	return 0
+}
+
+// shift takes the first item off a list, and keeps no reference to it.
+func shift[T any](list *[]T) T {
+	first := (*list)[0]
+	clear((*list)[:1])
+	*list = (*list)[1:]
+	return first
+}
