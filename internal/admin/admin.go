@@ -40,6 +40,9 @@ func New(o Options) http.Handler {
 		api := router.With(requireKey(o.Key))
 		api.Get("/v1/players/{id}/ratings/{mode}", o.serve(getRating))
 		api.Put("/v1/players/{id}/ratings/{mode}", o.serve(putRating))
+		api.Get("/v1/players/{id}/attributes", o.serve(getAttributes))
+		api.Put("/v1/players/{id}/attributes", o.serve(putAttributes))
+		api.Get("/v1/players/{id}/ticket", o.serve(explainTicket))
 		api.Post("/v1/matches/{id}/finish", o.serve(finish))
 	}
 	return router

@@ -20,6 +20,7 @@ import (
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/client"
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 func realms(t *testing.T, redisURL string) httpapi.Realms {
 	c := game.DefaultConfig()
 	c.ReadyCheck, c.Modes = 0, []game.Mode{game.NewMode("duel", 2, 1)}
+	c.Attributes = map[string]game.Attribute{"avoid": {Type: matchmaker.List}}
 	return lobbytest.Realms(t, redisURL, c, "eu", "us")
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -42,7 +43,10 @@ func (a *Authenticator) Admit(_ context.Context, hello lobby.Hello) (lobby.Ident
 	case len(a.secret) == 0:
 		return refuse("this lobby takes guests only; say hello without a token")
 	}
-	var claims jwt.RegisteredClaims
+	var claims struct {
+		jwt.RegisteredClaims
+		Attributes game.Attributes `json:"attributes"`
+	}
 	_, err := a.parser.ParseWithClaims(hello.Token, &claims, func(*jwt.Token) (any, error) { return a.secret, nil })
 	if err != nil {
 		return refuse(explain(err))
@@ -50,7 +54,7 @@ func (a *Authenticator) Admit(_ context.Context, hello lobby.Hello) (lobby.Ident
 	if claims.Subject == "" {
 		return refuse("the token has no sub claim to name the player")
 	}
-	return lobby.Identity{ID: claims.Subject}, nil
+	return lobby.Identity{ID: claims.Subject, Attributes: claims.Attributes}, nil
 }
 
 func explain(err error) string {
@@ -62,7 +66,7 @@ func explain(err error) string {
 	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
 		return "the token has no exp claim"
 	case errors.Is(err, jwt.ErrTokenMalformed):
-		return "the token is not a JWT with a string for sub and a number for exp"
+		return "the token is not a JWT with a string for sub, a number for exp and, if any, an object for attributes"
 	default:
 		return "the token is not signed with HS256 and this lobby's secret"
 	}

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -34,10 +36,10 @@ func TestTokens(t *testing.T) {
 	}
 	signed := func(claims jwt.MapClaims) string { return sign(jwt.SigningMethodHS256, []byte(secret), claims) }
 	later := time.Now().Add(time.Hour).Unix()
-	good := jwt.MapClaims{"sub": "ann", "exp": later}
+	good := jwt.MapClaims{"sub": "ann", "exp": later, "attributes": map[string]any{"level": 3}}
 	both := config.Auth{JWTSecret: secret, Guests: true}
 
-	if id, err := admit(t, both, signed(good)); err != nil || id != (lobby.Identity{ID: "ann"}) {
+	if id, err := admit(t, both, signed(good)); err != nil || !reflect.DeepEqual(id, lobby.Identity{ID: "ann", Attributes: game.Attributes{"level": 3.0}}) {
 		t.Errorf("a good token gave %+v, %v", id, err)
 	}
 	for _, c := range []struct {

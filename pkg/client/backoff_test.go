@@ -30,3 +30,11 @@ func TestBackoffFillsARangeThatDoubles(t *testing.T) {
 		}
 	}
 }
+
+func TestRetryPausesGrowLinearlyToTheirCap(t *testing.T) {
+	for attempt, want := range map[int]time.Duration{1: 5 * time.Second, 3: 15 * time.Second, 7: 30 * time.Second} {
+		if got := new(Retry).pause(attempt); got != want {
+			t.Errorf("pause %d is %v, want %v", attempt, got, want)
+		}
+	}
+}

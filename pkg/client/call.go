@@ -128,6 +128,8 @@ func (c *Client) answer(id string, refusal error) {
 	}
 	if refusal == nil {
 		switch request := c.call.request.(type) {
+		case *protocol.QueueJoin:
+			c.queued(request)
 		case *protocol.RoomsWatch:
 			c.watch = request
 		case *protocol.RoomsUnwatch:

@@ -59,6 +59,9 @@ type Options struct {
 	Resume string
 	// On receives the events.
 	On Handlers
+	// RetryQueue, if set, has the client queue again when a ticket that it made
+	// times out.
+	RetryQueue *Retry
 
 	// Dialer opens the sockets. The default has small buffers and follows the
 	// proxy settings of the environment.
@@ -96,9 +99,10 @@ type Client struct {
 	losses  int // how often a resume has failed
 	call    *call
 	watch   *protocol.RoomsWatch // what each new connection is to watch
-	leaving bool                 // after Bye, the client never signs in afresh
-	cancel  context.CancelFunc   // ends Run; nil before it
-	failure error                // why the client is not connected
+	retry   queueRetry
+	leaving bool               // after Bye, the client never signs in afresh
+	cancel  context.CancelFunc // ends Run; nil before it
+	failure error              // why the client is not connected
 }
 
 var defaultDialer = &websocket.Dialer{

@@ -97,16 +97,6 @@ func (c *Client) Promote(ctx context.Context, playerID string) error {
 	return c.do(ctx, &protocol.RoomPromote{PlayerID: playerID})
 }
 
-// JoinQueue queues the player or, for a host, the whole room as a party.
-func (c *Client) JoinQueue(ctx context.Context, mode string) error {
-	return c.do(ctx, &protocol.QueueJoin{Mode: mode})
-}
-
-// LeaveQueue withdraws the player's ticket.
-func (c *Client) LeaveQueue(ctx context.Context) error {
-	return c.do(ctx, &protocol.QueueLeave{})
-}
-
 // Accept says yes to a ready check.
 func (c *Client) Accept(ctx context.Context, matchID string) error {
 	return c.do(ctx, &protocol.MatchAccept{MatchID: matchID})

@@ -19,7 +19,7 @@ import (
 func TestRoomRequestsShowTheirEffectOnReturn(t *testing.T) {
 	r := newRig(t)
 	ann, bob, cy := r.join("ann"), r.join("bob"), r.join("cy")
-	r.equal(fmt.Sprint(ann.State().PlayerID, ann.State().Modes), "ann[{duel 2 1}]")
+	r.equal(fmt.Sprint(ann.State().PlayerID, ann.State().Modes), "ann[{duel 2 1 false map[]}]")
 	r.ok(ann.Ping(r.ctx))
 
 	r.ok(ann.CreateRoom(r.ctx, protocol.RoomCreate{Name: "den"}))

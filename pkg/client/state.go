@@ -15,6 +15,7 @@ type State struct {
 	PlayerID string
 	Modes    []protocol.Mode
 	Rooms    []protocol.ListedRoom // while watching; see [Client.WatchRooms]
+	Retrying bool                  // a ticket has timed out, and the client is about to queue again
 	protocol.State
 }
 
@@ -116,6 +117,7 @@ func (c *Client) apply(message protocol.Message) error {
 // publish makes next the state and announces what is new in it. The caller
 // holds c.mu.
 func (c *Client) publish(next State) {
+	c.followTicket(&next)
 	c.state = next
 	if c.changed != nil {
 		close(c.changed)

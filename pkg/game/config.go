@@ -40,6 +40,8 @@ type Config struct {
 	// RatePerSecond is how many messages a connection may send. More are
 	// refused, and three times as many close it.
 	RatePerSecond int `yaml:"ratePerSecond"`
+	// Attributes declares what is known of each player, by name.
+	Attributes map[string]Attribute `yaml:"attributes"`
 	// Modes are what players can queue for. With none, the lobby has rooms only.
 	Modes []Mode `yaml:"modes"`
 }
@@ -82,8 +84,21 @@ type Mode struct {
 	// ReadyCheck and GameTimeout, if set, override those of the [Config].
 	ReadyCheck  *time.Duration `yaml:"readyCheck"`
 	GameTimeout *time.Duration `yaml:"gameTimeout"`
-	Rating      RatingConfig   `yaml:"rating"`
+	// ReplaceFailed is for large modes, where some player nearly always fails
+	// the ready check. The check then goes on for the others, who return to the
+	// queue with their accepts kept for [AcceptKept].
+	ReplaceFailed bool         `yaml:"replaceFailed"`
+	Rating        RatingConfig `yaml:"rating"`
 }
+
+const (
+	// AcceptKept is how long an accept counts for a player's next match. See
+	// [Mode.ReplaceFailed].
+	AcceptKept = time.Minute
+	// WaitKept is how long after a ticket's timeout a new one carries on its
+	// wait, and so its widened window.
+	WaitKept = 45 * time.Second
+)
 
 // NewMode returns a mode of this shape with the default settings.
 func NewMode(id string, teams, teamSize int) Mode {

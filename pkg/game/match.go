@@ -3,6 +3,7 @@ package game
 import (
 	"encoding/json"
 
+	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -12,6 +13,7 @@ type Match struct {
 	Realm string `json:"realm"`
 	Mode  string `json:"mode"`
 	Teams []Team `json:"teams"`
+	protocol.Terms
 	// RoomID and Settings are set for a room's own game. Its teams are those
 	// that the members chose, so some may be empty.
 	RoomID   string          `json:"roomId,omitempty"`
@@ -25,9 +27,11 @@ type Team struct {
 
 // Player is a player on a [Team].
 type Player struct {
-	ID     string              `json:"id"`
-	Data   protocol.PlayerData `json:"data"`
-	Rating float64             `json:"rating"`
+	ID         string              `json:"id"`
+	Data       protocol.PlayerData `json:"data"`
+	Rating     float64             `json:"rating"`
+	Role       string              `json:"role,omitempty"`
+	Attributes Attributes          `json:"attributes,omitempty"`
 }
 
 // MaxStartBytes bounds what a [Start] gives all its players together.
@@ -73,4 +77,17 @@ type Rating struct {
 	Deviation  float64 `json:"deviation,omitempty"`
 	Volatility float64 `json:"volatility,omitempty"`
 	Games      int     `json:"games"`
+}
+
+// Ticket is a player's place in a queue, and what stands between it and a match.
+type Ticket struct {
+	Mode    string   `json:"mode"`
+	Since   int64    `json:"since"`
+	Players []Player `json:"players"`
+	// Searchable is false while a player is not connected, or a failed start
+	// holds the ticket back.
+	Searchable bool `json:"searchable"`
+	matchmaker.Explanation
+	// Sampled says that the queue is so long that only part of it was compared.
+	Sampled bool `json:"sampled,omitempty"`
 }

@@ -42,12 +42,13 @@ func (c *Config) Validate() error {
 		within("chatMax", c.ChatMax, 1, 4000),
 		within("nameMax", c.NameMax, 1, 128),
 		within("ratePerSecond", c.RatePerSecond, 1, 1_000_000),
+		c.validateAttributes(),
 	); err != nil {
 		return err
 	}
 	for i := range c.Modes {
 		mode := &c.Modes[i]
-		err := mode.validate()
+		err := cmp.Or(mode.validate(), c.validateReads(mode))
 		if c.Mode(mode.ID) != mode {
 			err = &FieldError{Path: "id", Problem: fmt.Sprintf("must be unique, but %q comes twice", mode.ID)}
 		}

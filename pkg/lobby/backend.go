@@ -9,6 +9,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/matchmaker"
 )
 
 // Finish ends a game, on any lobby of its realm. It is safe to repeat while
@@ -41,6 +42,47 @@ func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating gam
 		tx.SetRating(m, playerID, rating)
 		return nil
 	})
+}
+
+// Attributes returns what the backend has set for a player.
+func (l *Lobby) Attributes(ctx context.Context, playerID string) (game.Attributes, error) {
+	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Attributes, error) {
+		return tx.StoredAttributes(playerID), checkPlayerID(playerID)
+	})
+}
+
+// SetAttributes replaces what the backend has set for a player. The values are
+// kept for good, override those from the sign-in and the client, and count from
+// the player's next ticket.
+func (l *Lobby) SetAttributes(ctx context.Context, playerID string, values game.Attributes) error {
+	checked, err := l.gateway.Config.CheckAttributes(values)
+	if err = cmp.Or(checkPlayerID(playerID), err); err != nil {
+		return err
+	}
+	return l.gateway.Do(ctx, func(tx *state.Tx) error {
+		tx.StoreAttributes(playerID, checked)
+		return nil
+	})
+}
+
+// Explain returns a queued player's ticket, with how many of the others each
+// rule keeps from it. It reads the queue, so it is for people, not for polling.
+func (l *Lobby) Explain(ctx context.Context, playerID string) (game.Ticket, error) {
+	return l.gateway.Explain(ctx, playerID)
+}
+
+// WatchTickets passes each ticket that enters a queue from now on to each, once
+// and from one goroutine. It returns nil when ctx ends, or an error as soon as
+// it may have missed one.
+func WatchTickets(ctx context.Context, o Options, each func(mode string, t matchmaker.Ticket)) error {
+	realm, err := o.realm()
+	if err == nil {
+		err = realm.WatchTickets(ctx, each)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }
 
 // Audit checks every invariant of a realm's stored state and returns what is

@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -90,7 +91,13 @@ func admitByName(_ context.Context, h lobby.Hello) (lobby.Identity, error) {
 	case "named":
 		return lobby.Identity{ID: h.Token, Name: "From The Studio"}, nil
 	}
-	return lobby.Identity{ID: h.Token}, nil
+	id, claims, _ := strings.Cut(h.Token, " with ") // attributes as name=text
+	who := lobby.Identity{ID: id, Attributes: game.Attributes{}}
+	for claim := range strings.FieldsSeq(claims) {
+		name, value, _ := strings.Cut(claim, "=")
+		who.Attributes[name] = value
+	}
+	return who, nil
 }
 
 func (c *cluster) now() int64 { return epoch + c.elapsed.Load() }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -42,7 +43,7 @@ func (s *Session) hello(request protocol.Request) error {
 	}
 	// The secret names its player, so that no index has to.
 	secret := base64.RawURLEncoding.EncodeToString([]byte(who.ID)) + "." + rand.Text()
-	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest}
+	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest, Attributes: who.Attributes}
 	return s.conn.Greet(s.welcome(secret), func(tx *state.Tx, link player.Link) error {
 		player.SignIn(tx, link, secret, profile)
 		return nil
@@ -91,6 +92,15 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 	}
 	if who.Guest != strings.HasPrefix(who.ID, guestPrefix) {
 		return Identity{}, protocol.Unauthorized.Errorf("guests' ids, and no others, start with %q", guestPrefix)
+	}
+	declared := game.Attributes{}
+	for name := range g.Config.Attributes {
+		if value := who.Attributes[name]; value != nil {
+			declared[name] = value
+		}
+	}
+	if who.Attributes, err = g.Config.CheckAttributes(declared); err != nil {
+		return Identity{}, protocol.Unauthorized.Errorf("the sign-in's %s", protocol.AsError(err).Message)
 	}
 	return who, nil
 }

@@ -51,6 +51,8 @@ type Identity struct {
 	// Guest marks an identity that costs nothing to get. Guests' ids, and no
 	// others, start with "guest:".
 	Guest bool
+	// Attributes are trusted. Those that the config does not declare are ignored.
+	Attributes game.Attributes
 }
 
 const guestPrefix = "guest:"

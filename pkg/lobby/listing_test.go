@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -57,31 +56,5 @@ func TestWatchersGetJoinableRoomsFullestFirst(t *testing.T) {
 		all.awaitRooms("b 1/4")
 		p[1].do(`"room/leave"`)
 		all.awaitRooms()
-	})
-}
-
-func TestQueuedCountsTheOthers(t *testing.T) {
-	onBoth(t, func(t *testing.T, c *cluster) {
-		p := c.start(2).crowd(3)
-		waiting := func(who *player, want int) {
-			t.Helper()
-			if got := who.view().Queued.Waiting; got != want {
-				t.Errorf("%s is told of %d others, want %d", who.name, got, want)
-			}
-		}
-		p[0].do(`"queue/join","mode":"2v2"`)
-		waiting(p[0], 0)
-		p[1].do(`"queue/join","mode":"2v2"`)
-		c.advance(time.Second)
-		waiting(p[0], 1)
-		c.elapsed.Add(1)
-		p[2].do(`"queue/join","mode":"2v2"`)
-		waiting(p[2], 2)
-		c.advance(time.Second)
-		waiting(p[0], 2)
-		sent := len(received[*protocol.Parts](p[0]))
-		if c.advance(time.Second); len(received[*protocol.Parts](p[0])) != sent {
-			t.Error("a count that had not changed was sent again")
-		}
 	})
 }

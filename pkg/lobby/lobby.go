@@ -73,7 +73,13 @@ func newLobby(realm engine.Realm, hooks Hooks) (*Lobby, error) {
 	l := &Lobby{admit: hooks.Admit, modes: []protocol.Mode{}}
 	l.gateway = engine.NewGateway(realm, engine.Hooks{Rating: hooks.RatingOf, Start: hooks.OnStart, Cancel: hooks.OnCancel, Finish: hooks.OnFinish})
 	for _, mode := range realm.Config.Modes {
-		l.modes = append(l.modes, protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize})
+		shown := protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize, AllowNoFill: mode.AllowNoFill}
+		for _, rule := range mode.Rules {
+			if rule.Quota != nil {
+				shown.Roles = rule.Quota
+			}
+		}
+		l.modes = append(l.modes, shown)
 	}
 	return l, nil
 }

@@ -67,7 +67,7 @@ func (p *player) checkState() {
 	if had.LockedUntil <= p.c.now() && stored.LockedUntil == 0 {
 		had.LockedUntil = 0 // a hello clears a lock that is over
 	}
-	if diff := cmp.Diff(stored, had, cmpopts.IgnoreFields(protocol.Queued{}, "Waiting")); diff != "" {
+	if diff := cmp.Diff(stored, had, cmpopts.IgnoreFields(protocol.Queued{}, "Waiting", "Window", "EstimateMs")); diff != "" {
 		p.c.t.Errorf("%s's state (-stored +told):\n%s", p.name, diff)
 	}
 }

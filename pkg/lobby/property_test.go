@@ -50,6 +50,7 @@ func (m *monkey) run() {
 	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, time.Second, 3*time.Second, 6*time.Second, 2*time.Second
 	c.MaxRoomPlayers, c.MatchEvery = 3, 10*time.Millisecond
 	c.Modes[1].QueueTimeout = 8 * time.Second
+	c.Modes[1].ReplaceFailed = true
 	m.hooks.OnStart = m.onStart
 	m.hooks.OnFinish = func(context.Context, game.Result) error { return nil }
 	m.players = m.start(3).crowd(16)

@@ -159,10 +159,10 @@ func (s *screen) parts(state protocol.State) map[string]string {
 		parts["queued"] = fmt.Sprintf("queued for %s since %s", q.Mode, moment(q.Since))
 	}
 	if m := state.Match; m != nil {
-		parts["match"] = fmt.Sprintf("%s %s %s until %s accepted=%v", s.name("match", m.ID), m.Mode, teams(m.Teams), moment(m.Deadline), m.Accepted)
+		parts["match"] = fmt.Sprintf("%s %s %s until %s accepted=%v", s.name("match", m.ID), m.Mode, teams(m.Teams), moment(m.Deadline), m.Accepted) + terms(m.Terms)
 	}
 	if g := state.Game; g != nil {
-		parts["game"] = fmt.Sprintf("game %s %s %s data=%s", s.name("match", g.ID), teams(g.Teams), g.Phase, g.Data)
+		parts["game"] = fmt.Sprintf("game %s %s %s data=%s", s.name("match", g.ID), teams(g.Teams), g.Phase, g.Data) + terms(g.Terms)
 	}
 	if state.LockedUntil != 0 {
 		parts["lock"] = "locked until " + moment(state.LockedUntil)
@@ -190,11 +190,11 @@ func (s *screen) handoff(m game.Match) string {
 	for _, team := range m.Teams {
 		side := []string{}
 		for _, p := range team.Players {
-			side = append(side, fmt.Sprintf("%s:%.0f", p.ID, p.Rating))
+			side = append(side, fmt.Sprintf("%s:%.0f", p.ID, p.Rating)+when(p.Role != "", ":"+p.Role)+when(p.Attributes != nil, fmt.Sprint(":", p.Attributes)))
 		}
 		sides = append(sides, side)
 	}
-	return fmt.Sprint(s.name("match", m.ID), when(m.Mode != "", " "+m.Mode), " ", sides, when(m.Settings != nil, " settings="+string(m.Settings)))
+	return fmt.Sprint(s.name("match", m.ID), when(m.Mode != "", " "+m.Mode), " ", sides, when(m.Settings != nil, " settings="+string(m.Settings)), terms(m.Terms))
 }
 
 func (s *screen) result(r game.Result) string {
@@ -206,11 +206,16 @@ func teams(all []protocol.Team) string {
 	for _, team := range all {
 		side := []string{}
 		for _, p := range team.Players {
-			side = append(side, p.ID)
+			side = append(side, p.ID+when(p.Role != "", ":"+p.Role))
 		}
 		sides = append(sides, side)
 	}
 	return fmt.Sprint(sides)
+}
+
+func terms(t protocol.Terms) string {
+	return when(t.Quality != 0 && t.Quality != 1, fmt.Sprintf(" quality=%.2f", t.Quality)) + when(t.Region != "", " region="+t.Region) +
+		when(len(t.Choices) > 0, fmt.Sprint(" choices=", t.Choices)) + when(len(t.EmptySeats) > 0, fmt.Sprint(" empty=", t.EmptySeats))
 }
 
 func moment(ms int64) string { return fmt.Sprintf("t=%d", (ms-epoch)/1000) }

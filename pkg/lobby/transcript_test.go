@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -56,10 +57,12 @@ func TestTranscripts(t *testing.T) {
 // script is a transcript being played.
 type script struct {
 	*cluster
-	players map[string]*player
-	order   []string
-	screen  *screen
-	quiet   bool
+	players  map[string]*player
+	order    []string
+	screen   *screen
+	quiet    bool
+	settings []string
+	modes    map[string]string
 
 	mu      sync.Mutex
 	answers map[string]string // how each hook behaves
@@ -67,7 +70,7 @@ type script struct {
 }
 
 func play(c *cluster, transcript string) string {
-	s := &script{cluster: c, players: map[string]*player{}, screen: newScreen(), answers: map[string]string{}}
+	s := &script{cluster: c, players: map[string]*player{}, screen: newScreen(), answers: map[string]string{}, modes: map[string]string{"duel": "", "2v2": ""}}
 	var out strings.Builder
 	for line := range strings.Lines(transcript) {
 		if strings.HasPrefix(line, "  ") {
@@ -82,6 +85,7 @@ func play(c *cluster, transcript string) string {
 			continue
 		}
 		if c.gateways == nil {
+			s.load()
 			c.start(2)
 		}
 		s.run(line)
@@ -119,12 +123,9 @@ func (s *script) configure(line string) bool {
 	name, value, _ := strings.Cut(rest, " ")
 	switch verb {
 	case "config":
-		s.must(yaml.UnmarshalWithOptions([]byte(rest), &s.config, yaml.Strict()))
+		s.settings = append(s.settings, rest[1:len(rest)-1])
 	case "mode":
-		if s.config.Mode(name) == nil {
-			s.config.Modes = append(s.config.Modes, game.NewMode(name, 2, 1))
-		}
-		s.must(overlayYAML(s.config.Mode(name), value))
+		s.modes[name] = value[1 : len(value)-1]
 	case "hook":
 		s.hook(name, value)
 	default:
@@ -133,19 +134,18 @@ func (s *script) configure(line string) bool {
 	return true
 }
 
-// overlayYAML sets only the keys that the text names, also in inlined structs.
-func overlayYAML(target any, text string) error {
-	current, err := yaml.Marshal(target)
-	keys := map[string]any{}
-	var changes map[string]any
-	if err = errors.Join(err, yaml.Unmarshal(current, &keys), yaml.Unmarshal([]byte(text), &changes)); err != nil {
-		return err
+// load reads the transcript's settings as a config file.
+func (s *script) load() {
+	text := "{ratePerSecond: 1000000, modes: ["
+	for _, id := range slices.Sorted(maps.Keys(s.modes)) {
+		shape := map[string]string{"duel": "teamSize: 1", "2v2": "teamSize: 2"}[id]
+		text += "{" + strings.Join(slices.DeleteFunc([]string{"id: " + id, shape, s.modes[id]}, func(s string) bool { return s == "" }), ", ") + "},"
 	}
-	for key, value := range changes {
-		keys[key] = value
-	}
-	merged, err := yaml.Marshal(keys)
-	return errors.Join(err, yaml.UnmarshalWithOptions(merged, target, yaml.Strict()))
+	path := filepath.Join(s.t.TempDir(), "foyer.yaml")
+	s.must(os.WriteFile(path, []byte(text+"], "+strings.Join(s.settings, ", ")+"}"), 0o600))
+	file, err := config.Load(path)
+	s.must(err)
+	s.config = file.Config
 }
 
 // hook installs a hook, or changes how it behaves.
@@ -278,6 +278,10 @@ func (s *script) backend(action, args string) error {
 		var outcome game.Outcome
 		s.must(json.Unmarshal([]byte(body), &outcome))
 		return g.Finish(s.t.Context(), subject, outcome)
+	case "attributes":
+		var values game.Attributes
+		s.must(json.Unmarshal([]byte(body), &values))
+		return g.SetAttributes(s.t.Context(), subject, values)
 	case "rate":
 		var rating game.Rating
 		mode, body, _ := strings.Cut(body, " ")

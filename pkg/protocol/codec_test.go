@@ -1,7 +1,6 @@
 package protocol_test
 
 import (
-	"encoding/json"
 	"errors"
 	"reflect"
 	"strings"
@@ -23,7 +22,7 @@ var requestFrames = []struct {
 	{`{"type":"ping","id":"7"}`, &p.Ping{}},
 	{`{"type":"bye","id":"7"}`, &p.Bye{}},
 	{`{"type":"player/update","id":"7","data":{"name":"Bo"},"attributes":{"map":["a"]}}`,
-		&p.PlayerUpdate{Data: &p.PlayerData{Name: "Bo"}, Attributes: map[string]json.RawMessage{"map": []byte(`["a"]`)}}},
+		&p.PlayerUpdate{Data: &p.PlayerData{Name: "Bo"}, Attributes: map[string]any{"map": []any{"a"}}}},
 	{`{"type":"rooms/watch","id":"7"}`, &p.RoomsWatch{}},
 	{`{"type":"rooms/watch","id":"7","filter":{"mode":"duel"}}`, &p.RoomsWatch{Filter: p.RoomFilter{Mode: "duel"}}},
 	{`{"type":"rooms/unwatch","id":"7"}`, &p.RoomsUnwatch{}},
@@ -74,7 +73,7 @@ func TestMessageFrames(t *testing.T) {
 		`{"type":"chat","from":"p","text":"hi","at":5}`:    &p.Chat{From: "p", Text: "hi", At: 5},
 		`{"type":"accepted","matchId":"m","playerId":"p"}`: &p.Accepted{MatchID: "m", PlayerID: "p"},
 		`{"type":"welcome","playerId":"p","resume":"r","now":5,"modes":[{"id":"duel","teams":2,"teamSize":1}],` +
-			`"state":{"room":null,"queued":{"mode":"duel","since":4,"waiting":0},"match":null,"game":null,"lockedUntil":3,"notice":null}}`: &p.Welcome{
+			`"state":{"room":null,"queued":{"mode":"duel","since":4,"waiting":0,"window":0},"match":null,"game":null,"lockedUntil":3,"notice":null}}`: &p.Welcome{
 			PlayerID: "p", Resume: "r", Now: 5, Modes: []p.Mode{{ID: "duel", Teams: 2, TeamSize: 1}},
 			State: p.State{Queued: &p.Queued{Mode: "duel", Since: 4}, LockedUntil: 3}},
 	} {

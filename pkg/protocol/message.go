@@ -27,9 +27,11 @@ type Welcome struct {
 
 // Mode is something to queue for.
 type Mode struct {
-	ID       string `json:"id"`
-	Teams    int    `json:"teams"`
-	TeamSize int    `json:"teamSize"`
+	ID          string         `json:"id"`
+	Teams       int            `json:"teams"`
+	TeamSize    int            `json:"teamSize"`
+	AllowNoFill bool           `json:"allowNoFill,omitempty"`
+	Roles       map[string]int `json:"roles,omitempty"` // how many of each a team has
 }
 
 // OK answers a request that had an id, after the state it caused.

@@ -48,8 +48,8 @@ type Bye struct{}
 
 // PlayerUpdate changes what a player may say of themselves.
 type PlayerUpdate struct {
-	Data       *PlayerData                `json:"data,omitempty"`
-	Attributes map[string]json.RawMessage `json:"attributes,omitempty"`
+	Data       *PlayerData    `json:"data,omitempty"`
+	Attributes map[string]any `json:"attributes,omitempty"` // nil clears one
 }
 
 // RoomsWatch asks for [Rooms] now and whenever the list changes, for as long
@@ -126,7 +126,8 @@ type RoomPromote struct {
 
 // QueueJoin queues the sender or, from a host, the whole room as a party.
 type QueueJoin struct {
-	Mode string `json:"mode"`
+	Mode   string `json:"mode"`
+	NoFill bool   `json:"noFill,omitempty"` // no strangers on the team, where the mode allows
 }
 
 // QueueLeave withdraws the sender's ticket.

@@ -89,9 +89,13 @@ type Member struct {
 
 // Queued is a player's ticket.
 type Queued struct {
-	Mode    string `json:"mode"`
-	Since   int64  `json:"since"`
-	Waiting int    `json:"waiting"` // the other tickets in the queue, approximately
+	Mode    string  `json:"mode"`
+	Since   int64   `json:"since"`
+	Waiting int     `json:"waiting"` // the other tickets in the queue, approximately
+	Window  float64 `json:"window"`  // how far from its rating the ticket looks now
+	// EstimateMs is how long similar tickets have lately waited in all, or 0 if
+	// that is not known.
+	EstimateMs int64 `json:"estimateMs,omitempty"`
 }
 
 // Match is a ready check. It stays, accepted by all, while the game starts.
@@ -101,6 +105,23 @@ type Match struct {
 	Deadline int64    `json:"deadline"`
 	Teams    []Team   `json:"teams"`
 	Accepted []string `json:"accepted"`
+	Terms
+}
+
+// Terms are what the search settled for a match, besides its teams. A room's own
+// game has none.
+type Terms struct {
+	// Quality is 1 for even teams, and 0.5 when their mean ratings are 200 apart.
+	Quality    float64           `json:"quality,omitempty"`
+	Region     string            `json:"region,omitempty"`
+	Choices    map[string]string `json:"choices,omitempty"` // by rule, such as the map
+	EmptySeats []Seat            `json:"emptySeats,omitempty"`
+}
+
+// Seat is a place on a team. Teams with nobody on them are numbered after the rest.
+type Seat struct {
+	Team int    `json:"team"`
+	Role string `json:"role,omitempty"`
 }
 
 // Team is one side of a match or a game.
@@ -112,6 +133,7 @@ type Team struct {
 type Player struct {
 	ID   string     `json:"id"`
 	Data PlayerData `json:"data"`
+	Role string     `json:"role,omitempty"`
 }
 
 // Game is a match that has started.
@@ -121,6 +143,7 @@ type Game struct {
 	Teams []Team          `json:"teams"`
 	Phase Phase           `json:"phase"`
 	Data  json.RawMessage `json:"data"` // what the start hook gave this player
+	Terms
 }
 
 // Phase is how far a game has come.
@@ -145,10 +168,12 @@ type Reason string
 
 // The reasons for a notice.
 const (
-	ReasonDeclined     Reason = "declined"      // a player declined or left the ready check
-	ReasonCheckLapsed  Reason = "check-lapsed"  // a player did not accept in time
-	ReasonStartFailed  Reason = "start-failed"  // the game could not be started
-	ReasonQueueTimeout Reason = "queue-timeout" // no match was found in time
-	ReasonGameTimeout  Reason = "game-timeout"  // the game ran past its time limit
-	ReasonKicked       Reason = "kicked"        // the host removed the player
+	ReasonDeclined            Reason = "declined"             // a player declined or left the ready check
+	ReasonCheckLapsed         Reason = "check-lapsed"         // a player did not accept in time
+	ReasonStartFailed         Reason = "start-failed"         // the game could not be started
+	ReasonQueueTimeout        Reason = "queue-timeout"        // no match was found in time
+	ReasonInsufficientPlayers Reason = "insufficient-players" // likewise, with too few queued for any match
+	ReasonReplacing           Reason = "replacing"            // the player's accept is kept while others are replaced
+	ReasonGameTimeout         Reason = "game-timeout"         // the game ran past its time limit
+	ReasonKicked              Reason = "kicked"               // the host removed the player
 )

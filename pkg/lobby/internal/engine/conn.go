@@ -55,7 +55,7 @@ type Conn struct {
 	tags     uint64
 	asking   uint64 // the tag of the request under way, or 0
 	parts    []part // of the state message being put together
-	queued   *protocol.Queued
+	ticket   *shownTicket
 }
 
 // Send sends a message that needs no commit.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/rules"
@@ -26,9 +27,30 @@ func (g *Gateway) sweep(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		g.forEach(due, func(tx *state.Tx, key string) { rules.Fire(tx, key, resumed) })
+		sweep := rules.Sweep{Resumed: resumed}
+		if slices.ContainsFunc(due, state.IsTicket) {
+			if sweep.Queued, err = g.countQueued(ctx); err != nil {
+				return
+			}
+		}
+		g.forEach(due, sweep.Fire)
 		if len(due) < maxRound {
 			return
 		}
 	}
+}
+
+// countQueued counts each mode's players, as far as a full match.
+func (g *Gateway) countQueued(ctx context.Context) (map[string]int, error) {
+	queued := map[string]int{}
+	for _, mode := range g.Config.Modes {
+		tickets, err := g.readQueue(ctx, mode.ID, mode.Teams*mode.TeamSize)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range tickets {
+			queued[mode.ID] += len(t.Entrants)
+		}
+	}
+	return queued, nil
 }

@@ -39,7 +39,7 @@ type Gateway struct {
 	committer *committer
 	link      link
 	listing   *listing
-	crowd     crowd
+	outlook   outlook
 	tasks     tasks
 
 	mu     sync.RWMutex

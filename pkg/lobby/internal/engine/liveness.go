@@ -45,7 +45,7 @@ func (g *Gateway) renew(ctx context.Context) error {
 // failure needs no handling here: the link notices the same one.
 func (g *Gateway) pulse(ctx context.Context) {
 	if g.Ready() == nil && g.renew(ctx) == nil && g.Store.SyncClock(ctx) == nil {
-		g.recount(ctx)
+		g.refreshOutlook(ctx)
 	}
 }
 

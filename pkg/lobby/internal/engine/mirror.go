@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -94,16 +93,7 @@ func (m *mirror[T]) load(ctx context.Context, page []store.Entry) error {
 
 func (m *mirror[T]) hear(message []byte) (err error) {
 	m.update(func() {
-		err = state.ReadAll(message, func(change state.Change) error {
-			var value *T
-			if change.Value != nil {
-				if err := cbor.Unmarshal(change.Value, &value); err != nil {
-					return err
-				}
-			}
-			m.changes[change.Key] = value
-			return nil
-		})
+		err = state.ReadChanges(message, func(key string, value *T) { m.changes[key] = value })
 	})
 	return err
 }

@@ -26,6 +26,8 @@ type searcher struct {
 	mode      *game.Mode
 	committer *committer
 	queue     *matchmaker.Queue // nil until the mirror has loaded
+	waits     []state.Waited    // not yet stored
+	noted     int64             // when they last were
 }
 
 // search matches a mode's tickets until ctx ends or the lease is lost.
@@ -46,7 +48,8 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 		s.apply(tickets.take())
 		if s.queue != nil {
 			found, more := s.queue.Search(time.UnixMilli(m.Now()), searchBudget)
-			if s.propose(found) && more {
+			answered := s.propose(found)
+			if s.noteWaits(ctx); answered && more {
 				continue
 			}
 			if m.Searched != nil {
@@ -70,11 +73,7 @@ func (s *searcher) apply(changes map[string]*state.Ticket, whole bool) {
 			s.queue.Remove(key)
 			continue
 		}
-		ticket := matchmaker.Ticket{ID: key, Since: time.UnixMilli(t.Since)}
-		for _, e := range t.Entrants {
-			ticket.Players = append(ticket.Players, matchmaker.Player{ID: e.ID, Rating: e.Rating})
-		}
-		s.add(ticket)
+		s.add(t.ForSearch())
 	}
 }
 
@@ -97,6 +96,9 @@ func (s *searcher) propose(found []matchmaker.Match) bool {
 		tickets := slices.Concat(found[i].Teams...)
 		if err == nil {
 			s.Log.Info("match made", "mode", s.mode.ID, "match_id", ids[i], "players", playerIDs(tickets))
+			for _, t := range tickets {
+				s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: time.UnixMilli(s.Now()).Sub(t.Since)})
+			}
 			continue
 		}
 		stale, known := errors.AsType[match.Stale](err)
@@ -108,6 +110,20 @@ func (s *searcher) propose(found []matchmaker.Match) bool {
 		}
 	}
 	return answered
+}
+
+// noteWaits stores the latest waits for the gateways' estimates, as often as
+// they read them. If that fails, the estimates only lag.
+func (s *searcher) noteWaits(ctx context.Context) {
+	if len(s.waits) == 0 || s.Now()-s.noted < state.RenewEvery.Milliseconds() {
+		return
+	}
+	samples := s.waits
+	s.waits, s.noted = nil, s.Now()
+	_ = s.committer.do(ctx, job{rule: func(tx *state.Tx) error {
+		tx.NoteWaits(s.mode.ID, samples)
+		return nil
+	}})
 }
 
 func playerIDs(tickets []matchmaker.Ticket) (ids []string) {

@@ -97,7 +97,7 @@ func (c Command) apply(tx *state.Tx, p *state.Player) error {
 	case *protocol.RoomPromote:
 		return room.Promote(tx, p, req.PlayerID)
 	case *protocol.QueueJoin:
-		return queue.Join(tx, p, req.Mode)
+		return queue.Join(tx, p, req)
 	case *protocol.QueueLeave:
 		return queue.Leave(tx, p)
 	case *protocol.MatchAccept:

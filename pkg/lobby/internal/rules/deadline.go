@@ -8,10 +8,16 @@ import (
 	"github.com/foyer/foyer/pkg/store"
 )
 
+// Sweep is what a gateway knows as it fires deadlines.
+type Sweep struct {
+	Resumed int64          // when the last outage ended
+	Queued  map[string]int // players by mode, for [queue.Fire]
+}
+
 // Fire acts on the record under key if its timer is still due. A timer that was
-// running before the last outage ended, at resumed, starts again from there: an
-// outage is nobody's fault.
-func Fire(tx *state.Tx, key string, resumed int64) {
+// running before the last outage ended starts again from there: an outage is
+// nobody's fault.
+func (s Sweep) Fire(tx *state.Tx, key string) {
 	record, ok := tx.Load(key).(state.Timed)
 	if !ok {
 		return
@@ -20,15 +26,15 @@ func Fire(tx *state.Tx, key string, resumed int64) {
 	if timer.Due == 0 || timer.Due > tx.Now {
 		return
 	}
-	if again := resumed + timer.Due - timer.Set; timer.Set < resumed && again > tx.Now {
-		*timer = state.Timer{Set: resumed, Due: again}
+	if again := s.Resumed + timer.Due - timer.Set; timer.Set < s.Resumed && again > tx.Now {
+		*timer = state.Timer{Set: s.Resumed, Due: again}
 		return
 	}
 	switch r := record.(type) {
 	case *state.Player:
 		player.Fire(tx, r)
 	case *state.Ticket:
-		queue.Fire(tx, r)
+		queue.Fire(tx, r, s.Queued[r.Mode])
 	case *state.Match:
 		match.Fire(tx, r)
 	case *state.Report:
@@ -40,7 +46,7 @@ func Fire(tx *state.Tx, key string, resumed int64) {
 		if r.ID != tx.Gateway {
 			tx.Mail(state.Item{Kind: state.TaskItem, Name: key}, state.Route{Gateway: tx.Gateway})
 		}
-	case *state.Result, *state.Guesses:
+	case *state.Result, *state.Guesses, *state.Waits:
 		tx.Delete(r)
 	}
 }

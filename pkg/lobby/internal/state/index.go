@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"github.com/foyer/foyer/pkg/store"
 )
 
@@ -53,7 +51,7 @@ func ReadAll[T any](message []byte, visit func(T) error) error {
 	for len(message) > 0 {
 		var value T
 		var err error
-		if message, err = cbor.UnmarshalFirst(message, &value); err != nil {
+		if message, err = decoding.UnmarshalFirst(message, &value); err != nil {
 			return err
 		}
 		if err := visit(value); err != nil {
@@ -61,6 +59,21 @@ func ReadAll[T any](message []byte, visit func(T) error) error {
 		}
 	}
 	return nil
+}
+
+// ReadChanges passes each [Change] in a message to visit, with nil for an entry
+// that is gone.
+func ReadChanges[T any](message []byte, visit func(key string, value *T)) error {
+	return ReadAll(message, func(change Change) error {
+		var value *T
+		if change.Value != nil {
+			if err := decoding.Unmarshal(change.Value, &value); err != nil {
+				return err
+			}
+		}
+		visit(change.Key, value)
+		return nil
+	})
 }
 
 // Entries returns every index entry that a record must have.
@@ -80,7 +93,9 @@ func Entries(record Record) []Entry {
 		}
 	case *Ticket:
 		if r.Searchable() {
-			entries = append(entries, Entry{Index: QueueIndex(r.Mode), Score: r.Since, Value: *r})
+			value := *r
+			value.Timer = Timer{} // no news to a matcher
+			entries = append(entries, Entry{Index: QueueIndex(r.Mode), Score: r.Since, Value: value})
 		}
 	}
 	return entries

@@ -133,7 +133,7 @@ func (c *checker) match(m *Match) {
 	}
 	switch m.Phase {
 	case Checking:
-		c.need(len(present) == len(m.Seats) && len(m.Accepted) < len(m.Seats), "its ready check should have ended")
+		c.need((m.Replace || len(present) == len(m.Seats)) && len(m.Unanswered()) > 0, "its ready check should have ended")
 	case Playing:
 		c.need(len(present) > 0, "all its players have left")
 	}

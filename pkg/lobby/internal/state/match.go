@@ -25,6 +25,10 @@ type Match struct {
 	Teams int    `cbor:"4,keyasint"`
 	Seats []Seat `cbor:"5,keyasint"`
 
+	Terms protocol.Terms `cbor:"14,keyasint,omitzero"`
+	// Replace says that a player who fails the check takes only their party out.
+	Replace bool `cbor:"15,keyasint,omitempty"`
+
 	// Until the game starts, a match from a queue keeps the tickets to put back.
 	Tickets  []Ticket `cbor:"6,keyasint,omitempty"`
 	Accepted []string `cbor:"7,keyasint,omitempty"`
@@ -47,7 +51,13 @@ type Seat struct {
 	Left    bool    `cbor:"6,keyasint,omitempty"` // the player no longer points here
 	Excused bool    `cbor:"7,keyasint,omitempty"` // lost their gateway during the check
 	Payload []byte  `cbor:"8,keyasint,omitempty"` // compact JSON, for this player's eyes only
+
+	Role       string          `cbor:"9,keyasint,omitempty"`
+	Attributes game.Attributes `cbor:"10,keyasint,omitempty"`
 }
+
+// Vacate notes that the seat's player has left.
+func (s *Seat) Vacate() { s.Left, s.Route = true, Route{} }
 
 // Key implements [Record].
 func (m *Match) Key() string { return matchKind + m.ID }
@@ -69,6 +79,11 @@ func (m *Match) Seat(id string) *Seat {
 // Present returns copies of the seats whose players have not left.
 func (m *Match) Present() []Seat {
 	return slices.DeleteFunc(slices.Clone(m.Seats), func(s Seat) bool { return s.Left })
+}
+
+// Unanswered returns the seats whose players are there and have not accepted.
+func (m *Match) Unanswered() []Seat {
+	return slices.DeleteFunc(m.Present(), func(s Seat) bool { return slices.Contains(m.Accepted, s.ID) })
 }
 
 // PlayersOf returns the players who have not left the match.
@@ -100,9 +115,9 @@ func (m *Match) Describe(realm string) game.Match {
 		teams[i].Players = []game.Player{}
 	}
 	for _, s := range m.Seats {
-		teams[s.Team].Players = append(teams[s.Team].Players, game.Player{ID: s.ID, Data: s.Data, Rating: s.Rating})
+		teams[s.Team].Players = append(teams[s.Team].Players, game.Player{ID: s.ID, Data: s.Data, Rating: s.Rating, Role: s.Role, Attributes: s.Attributes})
 	}
-	return game.Match{ID: m.ID, Realm: realm, Mode: m.Mode, Teams: teams, RoomID: m.Room, Settings: m.Settings}
+	return game.Match{ID: m.ID, Realm: realm, Mode: m.Mode, Teams: teams, Terms: m.Terms, RoomID: m.Room, Settings: m.Settings}
 }
 
 func (m *Match) teamsView() []protocol.Team {
@@ -111,7 +126,7 @@ func (m *Match) teamsView() []protocol.Team {
 		teams[i].Players = []protocol.Player{}
 	}
 	for _, s := range m.Seats {
-		teams[s.Team].Players = append(teams[s.Team].Players, protocol.Player{ID: s.ID, Data: s.Data})
+		teams[s.Team].Players = append(teams[s.Team].Players, protocol.Player{ID: s.ID, Data: s.Data, Role: s.Role})
 	}
 	return teams
 }
@@ -121,7 +136,7 @@ func (m *Match) checkView() *protocol.Match {
 	if m == nil || m.Phase == Playing || m.Room != "" {
 		return nil
 	}
-	view := &protocol.Match{ID: m.ID, Mode: m.Mode, Deadline: m.Deadline, Teams: m.teamsView(), Accepted: append([]string{}, m.Accepted...)}
+	view := &protocol.Match{ID: m.ID, Mode: m.Mode, Deadline: m.Deadline, Teams: m.teamsView(), Accepted: append([]string{}, m.Accepted...), Terms: m.Terms}
 	if m.Phase == Checking {
 		view.Deadline = m.Due
 	}
@@ -133,7 +148,7 @@ func (m *Match) gameView() *protocol.Game {
 	if m == nil || m.Phase != Playing {
 		return nil
 	}
-	return &protocol.Game{ID: m.ID, Mode: m.Mode, Teams: m.teamsView(), Phase: protocol.PhasePlaying}
+	return &protocol.Game{ID: m.ID, Mode: m.Mode, Teams: m.teamsView(), Phase: protocol.PhasePlaying, Terms: m.Terms}
 }
 
 // Result is what remains of a game for a while, so that the backend's finish

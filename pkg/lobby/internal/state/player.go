@@ -3,6 +3,7 @@ package state
 import (
 	"github.com/google/uuid"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -26,6 +27,17 @@ type Player struct {
 	Notice      *protocol.Notice `cbor:"12,keyasint,omitempty"`
 	Answers     Answers          `cbor:"13,keyasint,omitzero"`
 	Timer       `cbor:"14,keyasint,omitzero"`
+
+	Attributes game.Attributes `cbor:"15,keyasint,omitempty"` // from the sign-in and the client
+	Timeout    *Timeout        `cbor:"16,keyasint,omitempty"`
+}
+
+// Timeout is a player's last ticket, if it timed out. A prompt retry carries on
+// its wait.
+type Timeout struct {
+	Mode  string `cbor:"1,keyasint"`
+	Since int64  `cbor:"2,keyasint"`
+	At    int64  `cbor:"3,keyasint"`
 }
 
 // Presence is the piece of a player that their room and match hold a copy of, so

@@ -28,9 +28,7 @@ func (tx *Tx) Rating(mode *game.Mode, player string) game.Rating {
 
 // SetRating stores a player's rating.
 func (tx *Tx) SetRating(mode *game.Mode, player string, r game.Rating) {
-	record := &Rating{Mode: mode.ID, Player: player, Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games}
-	tx.Load(record.Key())
-	tx.Create(record)
+	tx.Put(&Rating{Mode: mode.ID, Player: player, Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games})
 }
 
 // NeedRatings stops a rule that needs the rating hook, since rules do no I/O.
@@ -42,8 +40,8 @@ type NeedRatings struct {
 
 func (*NeedRatings) Error() string { return "the rating hook must be asked first" }
 
-// Ratings returns the ratings by which the players are matched.
-func (tx *Tx) Ratings(mode *game.Mode, players []string) ([]float64, error) {
+// ratings returns the ratings by which the players are matched.
+func (tx *Tx) ratings(mode *game.Mode, players []string) ([]float64, error) {
 	if !tx.Hooks.Rating {
 		tx.need(ratingPrefix(mode.ID), players)
 		return each(players, func(id string) float64 { return tx.Rating(mode, id).Rating }), nil

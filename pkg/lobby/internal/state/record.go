@@ -9,6 +9,7 @@ package state
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -24,31 +25,35 @@ type Record interface {
 
 // The kinds of record, as prefixes of their keys.
 const (
-	formatKind  = "format/"
-	gatewayKind = "gateway/"
-	playerKind  = "player/"
-	ratingKind  = "rating/"
-	guessesKind = "guesses/"
-	roomKind    = "room/"
-	codeKind    = "code/"
-	ticketKind  = "ticket/"
-	matchKind   = "match/"
-	resultKind  = "result/"
-	reportKind  = "report/"
+	formatKind     = "format/"
+	gatewayKind    = "gateway/"
+	playerKind     = "player/"
+	ratingKind     = "rating/"
+	attributesKind = "attributes/"
+	waitsKind      = "waits/"
+	guessesKind    = "guesses/"
+	roomKind       = "room/"
+	codeKind       = "code/"
+	ticketKind     = "ticket/"
+	matchKind      = "match/"
+	resultKind     = "result/"
+	reportKind     = "report/"
 )
 
 var blanks = map[string]func() Record{
-	formatKind:  func() Record { return new(Format) },
-	gatewayKind: func() Record { return new(Gateway) },
-	playerKind:  func() Record { return new(Player) },
-	ratingKind:  func() Record { return new(Rating) },
-	guessesKind: func() Record { return new(Guesses) },
-	roomKind:    func() Record { return new(Room) },
-	codeKind:    func() Record { return new(Code) },
-	ticketKind:  func() Record { return new(Ticket) },
-	matchKind:   func() Record { return new(Match) },
-	resultKind:  func() Record { return new(Result) },
-	reportKind:  func() Record { return new(Report) },
+	formatKind:     func() Record { return new(Format) },
+	gatewayKind:    func() Record { return new(Gateway) },
+	playerKind:     func() Record { return new(Player) },
+	ratingKind:     func() Record { return new(Rating) },
+	attributesKind: func() Record { return new(Attributes) },
+	waitsKind:      func() Record { return new(Waits) },
+	guessesKind:    func() Record { return new(Guesses) },
+	roomKind:       func() Record { return new(Room) },
+	codeKind:       func() Record { return new(Code) },
+	ticketKind:     func() Record { return new(Ticket) },
+	matchKind:      func() Record { return new(Match) },
+	resultKind:     func() Record { return new(Result) },
+	reportKind:     func() Record { return new(Report) },
 }
 
 func kindOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
@@ -66,7 +71,7 @@ func Decode(key string, data []byte) (Record, error) {
 		return nil, fmt.Errorf("record %q is of an unknown kind", key)
 	}
 	record := blank()
-	if err := cbor.Unmarshal(data, record); err != nil {
+	if err := decoding.Unmarshal(data, record); err != nil {
 		return nil, fmt.Errorf("record %q is unreadable: %w", key, err)
 	}
 	return record, nil
@@ -74,6 +79,9 @@ func Decode(key string, data []byte) (Record, error) {
 
 // Equal records have equal bytes, which is how a transaction finds its changes.
 var encoding = must(cbor.EncOptions{Sort: cbor.SortBytewiseLexical}.EncMode())
+
+// Untyped values come back as encoding/json would give them.
+var decoding = must(cbor.DecOptions{DefaultMapType: reflect.TypeFor[map[string]any]()}.DecMode())
 
 // Encode returns the stored form of a record, or of a message between processes.
 func Encode(value any) []byte { return must(encoding.Marshal(value)) }

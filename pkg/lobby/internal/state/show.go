@@ -127,12 +127,23 @@ func (tx *Tx) showGame(running *protocol.Game, seats []Seat) {
 	}
 }
 
-func (tx *Tx) queuedView(p *Player) *protocol.Queued {
+// QueuedView is what a gateway needs to work out the queued part.
+type QueuedView struct {
+	Mode  string `json:"mode"`
+	Since int64  `json:"since"`
+	Likeness
+}
+
+func (tx *Tx) queuedView(p *Player) *QueuedView {
 	if p.Ticket == "" {
 		return nil
 	}
 	t := tx.Ticket(p.Ticket)
-	return &protocol.Queued{Mode: t.Mode, Since: t.Since}
+	view := &QueuedView{Mode: t.Mode, Since: t.Since}
+	if mode := tx.Config.Mode(t.Mode); mode != nil {
+		view.Likeness = LikenessOf(mode.Mode, t.ForSearch())
+	}
+	return view
 }
 
 func lockView(p *Player) *int64 {

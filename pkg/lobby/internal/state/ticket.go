@@ -1,5 +1,12 @@
 package state
 
+import (
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
 // Ticket is a player, or a room as a party, in a mode's queue.
 type Ticket struct {
 	ID       string    `cbor:"1,keyasint"`
@@ -16,12 +23,18 @@ type Ticket struct {
 	Held     bool `cbor:"9,keyasint,omitempty"` // backing off after a failed start
 	// The timer ends the hold, or else the ticket.
 	Timer `cbor:"10,keyasint,omitzero"`
+
+	NoFill bool `cbor:"11,keyasint,omitempty"`
+	Again  bool `cbor:"12,keyasint,omitempty"` // this is not its first time in the search
 }
 
 // Entrant is a player on a ticket.
 type Entrant struct {
-	ID     string  `cbor:"1,keyasint"`
-	Rating float64 `cbor:"2,keyasint"`
+	ID         string          `cbor:"1,keyasint"`
+	Rating     float64         `cbor:"2,keyasint"`
+	Attributes game.Attributes `cbor:"3,keyasint,omitempty"`
+	// AcceptedUntil is how long an earlier accept counts for the next match.
+	AcceptedUntil int64 `cbor:"4,keyasint,omitempty"`
 }
 
 // Key implements [Record].
@@ -43,3 +56,16 @@ func (t *Ticket) Searchable() bool { return !t.Paused && !t.Held }
 func (t *Ticket) PlayerIDs() []string {
 	return each(t.Entrants, func(e Entrant) string { return e.ID })
 }
+
+// ForSearch returns the ticket as the matchmaker takes it, with its key as its id.
+func (t *Ticket) ForSearch() matchmaker.Ticket {
+	return matchmaker.Ticket{
+		ID: t.Key(), Since: time.UnixMilli(t.Since), NoFill: t.NoFill,
+		Players: each(t.Entrants, func(e Entrant) matchmaker.Player {
+			return matchmaker.Player{ID: e.ID, Rating: e.Rating, Attributes: e.Attributes}
+		}),
+	}
+}
+
+// IsTicket reports whether key is that of a [Ticket].
+func IsTicket(key string) bool { return kindOf(key) == ticketKind }

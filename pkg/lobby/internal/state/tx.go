@@ -35,7 +35,7 @@ type Source interface {
 // has no effects but those on its Tx.
 type Tx struct {
 	Env
-	// Supplied holds what the rating hook said, by player. See [Tx.Ratings].
+	// Supplied holds what the rating hook said, by player. See [NeedRatings].
 	Supplied map[string]float64
 
 	source  Source
@@ -100,6 +100,12 @@ func (tx *Tx) Create(record Record) {
 	}
 	tx.source.AssumeAbsent(key)
 	tx.add(&slot{key: key, record: record})
+}
+
+// Put stores a record in place of any with its key.
+func (tx *Tx) Put(record Record) {
+	tx.Load(record.Key())
+	tx.Create(record)
 }
 
 // Delete removes a loaded record.

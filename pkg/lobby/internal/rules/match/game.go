@@ -39,8 +39,8 @@ func Leave(tx *state.Tx, p *state.Player) {
 		decline(tx, m, p)
 		return
 	}
-	seat := m.Seat(p.ID)
-	seat.Left, seat.Route, p.Match = true, state.Route{}, ""
+	m.Seat(p.ID).Vacate()
+	p.Match = ""
 	if p.Room != "" {
 		ReopenIfOut(tx, tx.Room(p.Room))
 	}

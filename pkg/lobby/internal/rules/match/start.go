@@ -31,17 +31,14 @@ func backoff(failures int, most time.Duration) time.Duration {
 
 // StartRoom starts a room's own game, with the teams that its members chose.
 func StartRoom(tx *state.Tx, r *state.Room) error {
-	ratings := make([]float64, len(r.Members))
-	if mode := tx.Config.Mode(r.Mode); mode != nil {
-		var err error
-		if ratings, err = tx.Ratings(mode, r.MemberIDs()); err != nil {
-			return err
-		}
+	entrants, err := tx.Entrants(tx.Config.Mode(r.Mode), r.MemberIDs())
+	if err != nil {
+		return err
 	}
 	m := &state.Match{ID: uuid.NewString(), Mode: r.Mode, Room: r.ID, Settings: r.Settings}
 	for i, p := range tx.Players(r.MemberIDs()) {
 		p.Match = m.ID
-		m.Seats = append(m.Seats, state.Seat{Presence: p.Presence, Team: r.Members[i].Team, Rating: ratings[i]})
+		m.Seats = append(m.Seats, state.Seat{Presence: p.Presence, Team: r.Members[i].Team, Rating: entrants[i].Rating, Attributes: entrants[i].Attributes})
 		m.Teams = max(m.Teams, r.Members[i].Team+1)
 	}
 	r.Stage, r.Match = protocol.StageReady, m.ID
@@ -80,7 +77,7 @@ func Started(tx *state.Tx, m *state.Match, payloads map[string][]byte) {
 // StartFailed calls a match off at nobody's cost. The backend is told, since
 // it may have acted before it failed.
 func StartFailed(tx *state.Tx, m *state.Match) {
-	callOff(tx, m, nil, protocol.ReasonStartFailed, "the game could not be started")
+	callOff(tx, m, protocol.ReasonStartFailed, "the game could not be started")
 	if tx.Hooks.Cancel {
 		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})
 	}

@@ -5,7 +5,10 @@ package player
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"maps"
+	"slices"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
@@ -26,9 +29,10 @@ func (l Link) Route(tx *state.Tx) state.Route { return state.Route{Gateway: tx.G
 
 // Profile is what a sign-in says of a player.
 type Profile struct {
-	Name      string
-	NameFixed bool
-	Guest     bool
+	Name       string
+	NameFixed  bool
+	Guest      bool
+	Attributes game.Attributes // checked
 }
 
 // Overtaken closes a connection whose hello was held up until a newer one had
@@ -54,6 +58,9 @@ func SignIn(tx *state.Tx, link Link, secret string, profile Profile) {
 	if name := text.Clean(profile.Name, tx.Config.NameMax); name != "" {
 		p.Data.Name = name
 	}
+	// What only a sign-in may set must not outlast it.
+	maps.DeleteFunc(p.Attributes, func(name string, _ any) bool { return !tx.Config.ClientMaySet(name) })
+	p.Attributes = state.Overlay(p.Attributes, profile.Attributes)
 	// The new client chooses its request ids knowing nothing of the old one's.
 	p.Answers = state.Answers{}
 	p.Secret, p.NameFixed, p.Guest = digest(secret), profile.NameFixed, profile.Guest
@@ -162,9 +169,16 @@ func Update(tx *state.Tx, p *state.Player, req *protocol.PlayerUpdate) error {
 	if err := p.Occupied(); err != nil {
 		return err
 	}
-	if len(req.Attributes) > 0 {
-		return protocol.BadRequest.Errorf("this lobby has no attributes that a client may set")
+	changes, err := tx.Config.CheckAttributes(req.Attributes)
+	if err != nil {
+		return err
 	}
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if !tx.Config.ClientMaySet(name) {
+			return protocol.Unauthorized.Errorf("only the game's backend can set attribute %s", name)
+		}
+	}
+	p.Attributes = state.Overlay(p.Attributes, changes)
 	if req.Data == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package queue
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -22,8 +23,8 @@ func Mode(tx *state.Tx, id string) (*game.Mode, error) {
 }
 
 // Join queues a player or, if they host a room, all its members as one ticket.
-func Join(tx *state.Tx, p *state.Player, modeID string) error {
-	mode, err := Mode(tx, modeID)
+func Join(tx *state.Tx, p *state.Player, req *protocol.QueueJoin) error {
+	mode, err := Mode(tx, req.Mode)
 	if err != nil {
 		return err
 	}
@@ -31,27 +32,51 @@ func Join(tx *state.Tx, p *state.Player, modeID string) error {
 	if err != nil {
 		return err
 	}
-	ratings, err := tx.Ratings(mode, ids)
+	players := tx.Players(ids)
+	if err := unlocked(tx, p, players); err != nil {
+		return err
+	}
+	entrants, err := tx.Entrants(mode, ids)
 	if err != nil {
 		return err
 	}
-	var lockedUntil int64
-	for _, member := range tx.Players(ids) {
-		lockedUntil = max(lockedUntil, member.LockedUntil)
+	kept := keptWait(tx, mode, players)
+	t := &state.Ticket{
+		ID: uuid.NewString(), Mode: mode.ID, Room: p.Room, Entrants: entrants, NoFill: req.NoFill,
+		Since: tx.Now - kept, Again: kept > 0, Hooked: tx.Hooks.Start,
 	}
-	if wait := time.Duration(lockedUntil-tx.Now) * time.Millisecond; wait > 0 {
-		who := "a member of the room is"
-		if p.LockedUntil == lockedUntil {
-			who = "you are"
-		}
-		return protocol.Locked.Errorf("%s locked out of the queue for failing a ready check", who).RetryAfter(wait)
-	}
-	t := &state.Ticket{ID: uuid.NewString(), Mode: mode.ID, Room: p.Room, Since: tx.Now, Hooked: tx.Hooks.Start}
-	for i, id := range ids {
-		t.Entrants = append(t.Entrants, state.Entrant{ID: id, Rating: ratings[i]})
+	if err := mode.Check(t.ForSearch()); err != nil {
+		return protocol.BadRequest.Errorf("%v", err)
 	}
 	enter(tx, t)
 	return nil
+}
+
+func unlocked(tx *state.Tx, sender *state.Player, party []*state.Player) error {
+	var until int64
+	for _, p := range party {
+		until = max(until, p.LockedUntil)
+	}
+	if until <= tx.Now {
+		return nil
+	}
+	who := "a member of the room is"
+	if sender.LockedUntil == until {
+		who = "you are"
+	}
+	return protocol.Locked.Errorf("%s locked out of the queue for failing a ready check", who).RetryAfter(time.Duration(until-tx.Now) * time.Millisecond)
+}
+
+// keptWait returns the wait that all of a party bring from a recent timeout.
+func keptWait(tx *state.Tx, mode *game.Mode, party []*state.Player) int64 {
+	kept := int64(math.MaxInt64)
+	for _, p := range party {
+		if t := p.Timeout; t == nil || t.Mode != mode.ID || tx.Now-t.At > game.WaitKept.Milliseconds() {
+			return 0
+		}
+		kept = min(kept, p.Timeout.At-p.Timeout.Since)
+	}
+	return kept
 }
 
 // party returns who would queue with p.
@@ -106,6 +131,7 @@ func Return(tx *state.Tx, t state.Ticket, hold time.Duration) {
 	if tx.Config.Mode(t.Mode) == nil {
 		return
 	}
+	t.Again = true
 	enter(tx, &t)
 	if hold > 0 {
 		t.Held, t.Timer = true, tx.After(hold)
@@ -114,7 +140,7 @@ func Return(tx *state.Tx, t state.Ticket, hold time.Duration) {
 
 func enter(tx *state.Tx, t *state.Ticket) {
 	for _, p := range tx.Players(t.PlayerIDs()) {
-		p.Ticket = t.ID
+		p.Ticket, p.Timeout = t.ID, nil
 	}
 	if t.Room != "" {
 		r := tx.Room(t.Room)
@@ -135,16 +161,26 @@ func timeout(tx *state.Tx, t *state.Ticket) state.Timer {
 // Recheck pauses a ticket while any of its players is not connected.
 func Recheck(tx *state.Tx, t *state.Ticket) {
 	t.Paused = slices.ContainsFunc(tx.Players(t.PlayerIDs()), func(p *state.Player) bool { return !p.Route.Connected() })
+	t.Again = t.Again || t.Paused
 }
 
-// Fire ends a ticket's hold, or else the ticket.
-func Fire(tx *state.Tx, t *state.Ticket) {
+// Fire ends a ticket's hold, or else the ticket. Queued is how many players its
+// search has, or enough of them for a full match.
+func Fire(tx *state.Tx, t *state.Ticket, queued int) {
 	if t.Held {
 		t.Held, t.Timer = false, timeout(tx, t)
 		return
 	}
+	if t.Paused {
+		queued += len(t.Entrants)
+	}
+	reason, message := protocol.ReasonQueueTimeout, "no match was found in time"
+	if mode := tx.Config.Mode(t.Mode); mode != nil && queued < mode.LeastPlayers(time.Duration(tx.Now-t.Since)*time.Millisecond) {
+		reason, message = protocol.ReasonInsufficientPlayers, "too few players were queued to make a match"
+	}
 	Withdraw(tx, t.ID)
 	for _, p := range tx.Players(t.PlayerIDs()) {
-		tx.Notify(p, protocol.ReasonQueueTimeout, "no match was found in time")
+		p.Timeout = &state.Timeout{Mode: t.Mode, Since: t.Since, At: tx.Now}
+		tx.Notify(p, reason, message)
 	}
 }

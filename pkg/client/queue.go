@@ -1,0 +1,122 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Retry says how a client queues again after a timeout. A retry within 45 s
+// keeps the ticket's wait, and so its widened window.
+type Retry struct {
+	// Attempts is how often to queue again. The default is 3.
+	Attempts int
+	// The pause grows by Step with each attempt, up to Max. The defaults are 5 s
+	// and 30 s.
+	Step, Max time.Duration
+}
+
+func (r *Retry) pause(attempt int) time.Duration {
+	return min(time.Duration(attempt)*cmp.Or(r.Step, 5*time.Second), cmp.Or(r.Max, 30*time.Second))
+}
+
+// queueRetry is the ticket that this client made, for as long as it may be retried.
+type queueRetry struct {
+	request  *protocol.QueueJoin
+	attempts int
+	cancel   context.CancelFunc // ends the attempt under way; nil if there is none
+}
+
+// JoinQueue queues the player or, for a host, the whole room as a party.
+func (c *Client) JoinQueue(ctx context.Context, mode string) error {
+	return c.JoinQueueWith(ctx, protocol.QueueJoin{Mode: mode})
+}
+
+// JoinQueueWith is [Client.JoinQueue] with all the request's fields.
+func (c *Client) JoinQueueWith(ctx context.Context, request protocol.QueueJoin) error {
+	c.stopRetrying()
+	return c.do(ctx, &request)
+}
+
+// LeaveQueue withdraws the player's ticket, or calls off its retry.
+func (c *Client) LeaveQueue(ctx context.Context) error {
+	retrying := c.stopRetrying()
+	if err := c.do(ctx, &protocol.QueueLeave{}); !retrying || !errors.Is(err, protocol.NotFound) {
+		return err
+	}
+	return nil
+}
+
+// stopRetrying reports whether an attempt was under way.
+func (c *Client) stopRetrying() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.retry.cancel == nil {
+		return false
+	}
+	c.retry.end()
+	c.publish(c.state)
+	return true
+}
+
+func (r *queueRetry) end() {
+	if r.cancel != nil {
+		r.cancel()
+	}
+	*r = queueRetry{}
+}
+
+// queued notes that the lobby has taken a request. The caller holds c.mu.
+func (c *Client) queued(request *protocol.QueueJoin) {
+	if c.opts.RetryQueue != nil && c.retry.request != request && (c.state.Queued != nil || c.state.Match != nil) {
+		c.retry.end()
+		c.retry.request = request
+	}
+}
+
+// followTicket starts or ends retrying, as the next state calls for. The caller
+// holds c.mu.
+func (c *Client) followTicket(next *State) {
+	r, notice := &c.retry, next.Notice
+	timedOut := notice != nil && notice.ID != c.seen.notice &&
+		(notice.Reason == protocol.ReasonQueueTimeout || notice.Reason == protocol.ReasonInsufficientPlayers)
+	switch {
+	case r.request == nil:
+	case next.Status == Closed || next.Game != nil:
+		r.end()
+	case next.Queued != nil || next.Match != nil:
+		r.cancel = nil // the attempt has worked, and ends by itself
+	case timedOut && r.attempts < cmp.Or(c.opts.RetryQueue.Attempts, 3):
+		r.attempts++
+		ctx, cancel := context.WithCancel(context.Background())
+		r.cancel = cancel
+		request, pause, losses := r.request, c.opts.RetryQueue.pause(r.attempts), c.losses
+		c.workers.Go(func() {
+			defer cancel()
+			c.queueAgain(ctx, request, pause, losses)
+		})
+	case r.cancel == nil:
+		r.end() // the ticket ended in another way
+	}
+	next.Retrying = r.cancel != nil
+}
+
+func (c *Client) queueAgain(ctx context.Context, request *protocol.QueueJoin, pause time.Duration, losses int) {
+	select {
+	case <-time.After(pause):
+	case <-ctx.Done():
+		return
+	case <-c.done:
+		return
+	}
+	err := c.inTurn(ctx, func() error { return c.send(ctx, request, losses) })
+	if err != nil && ctx.Err() == nil && c.stopRetrying() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.report(fmt.Errorf("queue again: %w", err))
+	}
+}

@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// outlook is how each queue stood at the last pulse. What follows from it for a
+// ticket is never committed: the gateway adds it to the queued part on the way out.
+type outlook struct {
+	mu     sync.Mutex
+	at     int64
+	queues map[string]queueOutlook
+}
+
+type queueOutlook struct {
+	tickets int
+	waits   *state.Waits
+}
+
+func (g *Gateway) refreshOutlook(ctx context.Context) {
+	var indexes, keys []string
+	for _, mode := range g.Config.Modes {
+		indexes, keys = append(indexes, state.QueueIndex(mode.ID)), append(keys, state.WaitsKey(mode.ID))
+	}
+	at := g.Now()
+	counts, err := g.Store.Count(ctx, indexes...)
+	if err != nil {
+		return
+	}
+	records, err := g.readRecords(ctx, keys)
+	if err != nil {
+		return
+	}
+	queues := map[string]queueOutlook{}
+	for i, mode := range g.Config.Modes {
+		waits, _ := records[i].(*state.Waits)
+		queues[mode.ID] = queueOutlook{tickets: counts[i], waits: waits}
+	}
+	g.outlook.mu.Lock()
+	g.outlook.at, g.outlook.queues = at, queues
+	g.outlook.mu.Unlock()
+	for _, c := range g.connections() {
+		c.refreshQueued()
+	}
+}
+
+// prospects returns the queued part of a ticket as things stand.
+func (g *Gateway) prospects(t *state.QueuedView) protocol.Queued {
+	g.outlook.mu.Lock()
+	queue, counted := g.outlook.queues[t.Mode], t.Since <= g.outlook.at
+	g.outlook.mu.Unlock()
+	now := g.Now()
+	q := protocol.Queued{Mode: t.Mode, Since: t.Since, Waiting: queue.tickets, EstimateMs: queue.waits.Estimate(t.Likeness, now)}
+	if counted {
+		q.Waiting = max(0, q.Waiting-1)
+	}
+	if mode := g.Config.Mode(t.Mode); mode != nil {
+		q.Window = mode.WindowAfter((time.Duration(now-t.Since) * time.Millisecond).Truncate(time.Second))
+	}
+	return q
+}
+
+// noteQueued remembers a player's ticket, and returns their queued part.
+func (c *Conn) noteQueued(body []byte) []byte {
+	c.ticket = nil
+	if json.Unmarshal(body, &c.ticket) != nil || c.ticket == nil {
+		return body
+	}
+	return c.tell(c.gateway.prospects(&c.ticket.QueuedView))
+}
+
+func (c *Conn) tell(q protocol.Queued) []byte {
+	c.ticket.told = q
+	body, _ := json.Marshal(q) // a validated window is finite
+	return body
+}
+
+// shownTicket is a ticket, and what its player was last told of it.
+type shownTicket struct {
+	state.QueuedView
+	told protocol.Queued
+}
+
+// refreshQueued resends the queued part once a figure is off by over a tenth, or
+// the window has reached its widest.
+func (c *Conn) refreshQueued() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ticket == nil || len(c.parts) > 0 { // a commit's parts must not be split
+		return
+	}
+	now, told := c.gateway.prospects(&c.ticket.QueuedView), c.ticket.told
+	mode := c.gateway.Config.Mode(now.Mode)
+	widest := mode != nil && now.Window == mode.MaxWindow && told.Window != now.Window
+	if widest || off(now.Waiting, told.Waiting) || off(now.Window, told.Window) || off(now.EstimateMs, told.EstimateMs) {
+		c.parts = []part{{name: state.QueuedPart, body: c.tell(now)}}
+		c.sendParts()
+	}
+}
+
+func off[T int | int64 | float64](now, told T) bool {
+	return 10*math.Abs(float64(now-told)) > float64(told)
+}
