@@ -10,6 +10,8 @@ const (
 	walkEffort = 4096
 	// maxBreadth bounds the candidates from one lane, in matches' worth.
 	maxBreadth = 64
+	// shortLane is the longest lane that is always taken whole.
+	shortLane = 16
 	// latest is how many new arrivals an anchor tries when its walk is cut short.
 	latest = 64
 )
@@ -31,15 +33,15 @@ func (q *Queue) propose(anchor *entry, now instant) (proposal, bool) {
 		c := q.newChoice(anchor, now)
 		for breadth := 1; ; breadth *= 4 {
 			q.gather(anchor, breadth, now)
-			if p, ok := c.choose(q.pool.candidates); ok {
+			p, ok := c.choose(q.pool.candidates)
+			// In a plain mode, farther parties of a size are no more use than nearer ones.
+			proven := q.plain || !q.pool.trimmed
+			last := proven || c.spentUp() || breadth >= maxBreadth
+			if ok && (last || c.bestSeats == q.mode.Teams*q.mode.TeamSize) {
 				return p, true
 			}
-			// In a plain mode, farther parties of a size are no more use than nearer ones.
-			if q.plain || !q.pool.trimmed {
-				break
-			}
-			if c.spentUp() || breadth >= maxBreadth {
-				q.pool.cut = true
+			if last {
+				q.pool.cut = q.pool.cut || !proven
 				break
 			}
 		}
@@ -110,7 +112,9 @@ func (q *Queue) gather(anchor *entry, breadth int, now instant) {
 
 func (q *Queue) walk(anchor *entry, l *lane, breadth int, now instant) {
 	p, want := &q.pool, l.most*breadth
-	if l == anchor.block.lane {
+	if l.len <= shortLane && !q.plain {
+		want = shortLane + 1
+	} else if l == anchor.block.lane {
 		want--
 	}
 	if want == 0 {

@@ -2,6 +2,7 @@ package matchmaker_test
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -12,22 +13,29 @@ import (
 // BenchmarkPass adds tickets to an empty queue and searches it once. "sorts" is
 // that time over the time to sort the same tickets by rating.
 func BenchmarkPass(b *testing.B) {
-	for _, c := range []struct {
+	type pass struct {
 		name    string
 		mode    mm.Mode
 		tickets func() []mm.Ticket
-	}{
+	}
+	passes := []pass{
 		{"1v1", mode(2, 1), func() []mm.Ticket { return population(100_000, 1) }},
 		{"5v5/10000", mode(2, 5), func() []mm.Ticket { return population(10_000, 1) }},
 		{"5v5/100000", mode(2, 5), func() []mm.Ticket { return population(100_000, 1) }},
 		{"5v5 parties", mode(2, 5), func() []mm.Ticket { return population(100_000, 1, 1, 1, 1, 2, 2, 3, 4, 5) }},
 		{"16v16 awkward", mode(2, 16), func() []mm.Ticket { return population(100_000, 3, 5, 6, 7, 9, 11) }},
 		{"25x4 parties", mode(25, 4), func() []mm.Ticket { return population(100_000, 1, 2, 3, 4) }},
-		{"unmatchable", mode(2, 3), func() []mm.Ticket { return population(100_000, 2) }},
-	} {
+		{"ranked/10000", ranked(), func() []mm.Ticket { return rankedPopulation(10_000) }},
+		{"ranked/100000", ranked(), func() []mm.Ticket { return rankedPopulation(100_000) }},
+	}
+	for _, s := range stalls {
+		passes = append(passes, pass{"unmatchable/" + s.name, s.mode(), func() []mm.Ticket { return s.tickets(100_000) }})
+	}
+	for _, c := range passes {
 		b.Run(c.name, func(b *testing.B) {
 			tickets := c.tickets()
 			var sorting, adding time.Duration
+			left := 0
 			for b.Loop() {
 				b.StopTimer()
 				sorting += timeSort(tickets)
@@ -36,11 +44,39 @@ func BenchmarkPass(b *testing.B) {
 				q := newQueue(b, c.mode, tickets...)
 				adding += time.Since(start)
 				q.Search(at(1), 0)
+				left = q.Len()
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(sorting), "sorts")
 			b.ReportMetric(float64(b.Elapsed()-adding)/float64(sorting), "search-sorts")
+			b.ReportMetric(100*float64(left)/float64(len(tickets)), "%left")
 		})
 	}
+}
+
+var positions = []string{"top", "jungle", "mid", "bottom", "support"}
+
+func ranked() mm.Mode {
+	m := mode(2, 5)
+	m.Rules = []mm.Rule{{Kind: "region", Until: time.Minute}, {Kind: "roles", Quota: map[string]int{}}}
+	for _, role := range positions {
+		m.Rules[1].Quota[role] = 1
+	}
+	return m
+}
+
+// rankedPopulation has parties of 1 to 5 in four regions. A tenth of the players
+// fill, and the others name two roles.
+func rankedPopulation(n int) []mm.Ticket {
+	random, tickets := rand.New(rand.NewPCG(3, 4)), population(n, 1, 1, 1, 1, 1, 1, 2, 2, 3, 5)
+	for _, t := range tickets {
+		with(t, "region", []string{"eu", "eu", "na", "na", "asia", "sa"}[random.IntN(6)])
+		for i, first := range random.Perm(5)[:len(t.Players)] {
+			if random.IntN(10) > 0 {
+				t.Players[i].Attributes["roles"] = []string{positions[first], positions[(first+1+random.IntN(4))%5]}
+			}
+		}
+	}
+	return tickets
 }
 
 func timeSort(tickets []mm.Ticket) time.Duration {
@@ -61,7 +97,7 @@ func timeSort(tickets []mm.Ticket) time.Duration {
 func BenchmarkBehindStall(b *testing.B) {
 	for _, s := range stalls {
 		b.Run(s.name, func(b *testing.B) {
-			q, now, pair := newQueue(b, mode(2, 3), s.tickets(100_000)...), at(100), freshPair(100)
+			q, now, pair := newQueue(b, s.mode(), s.tickets(100_000)...), at(100), freshPair(100)
 			q.Search(now, 0)
 			b.Run("idle", func(b *testing.B) {
 				for b.Loop() {

@@ -24,6 +24,35 @@ func population(n int, sizes ...int) []mm.Ticket {
 type stall struct {
 	name    string
 	tickets func(n int) []mm.Ticket
+	rules   []mm.Rule
+}
+
+func (s stall) mode() mm.Mode {
+	m := mode(2, 3)
+	m.Rules = s.rules
+	return m
+}
+
+// partedBy is a stall of parties of one size that only the rule keeps apart.
+func partedBy(r mm.Rule, size int, value func(i int) any) stall {
+	return stall{"parted by " + r.Kind, func(n int) []mm.Ticket {
+		tickets := population(n, size)
+		for i, t := range tickets {
+			tickets[i] = with(t, r.Kind, value(i))
+		}
+		return tickets
+	}, []mm.Rule{r}}
+}
+
+// with gives every player of the ticket an attribute.
+func with(t mm.Ticket, name string, value any) mm.Ticket {
+	for i := range t.Players {
+		if t.Players[i].Attributes == nil {
+			t.Players[i].Attributes = map[string]any{}
+		}
+		t.Players[i].Attributes[name] = value
+	}
+	return t
 }
 
 var stalls = []stall{
@@ -33,26 +62,37 @@ var stalls = []stall{
 			tickets[i] = party(fmt.Sprint("t", i), 0, 3, 10_000+float64(i*7919%n)*1000)
 		}
 		return tickets
-	}},
+	}, nil},
 	{"too thin", func(n int) []mm.Ticket { // neighbours come into reach, but never five
 		tickets := make([]mm.Ticket, n)
 		for i := range tickets {
 			tickets[i] = ticket(fmt.Sprint("t", i), 0, 10_000+float64(i*7919%n)*250)
 		}
 		return tickets
-	}},
-	{"only duos", func(n int) []mm.Ticket { return population(n, 2) }},
+	}, nil},
+	{"only duos", func(n int) []mm.Ticket { return population(n, 2) }, nil},
+	partedBy(mm.Rule{Kind: "same"}, 3, func(i int) any { return fmt.Sprint(i) }),
+	partedBy(mm.Rule{Kind: "overlap"}, 3, func(i int) any { return []string{fmt.Sprint(i)} }),
+	partedBy(mm.Rule{Kind: "distance", Max: mm.Timeline{0: 5}}, 3, func(i int) any { return 10 * i }),
+	partedBy(mm.Rule{Kind: "ping", Max: mm.Timeline{0: 50}}, 3, func(i int) any { return map[string]float64{"eu": 90, fmt.Sprint(i): 20} }),
+	partedBy(mm.Rule{Kind: "roles", Quota: map[string]int{"dps": 2, "tank": 1}}, 1, func(int) any { return []string{"dps"} }),
 }
 
 func freshPair(since float64) []mm.Ticket {
-	return []mm.Ticket{party("x", since, 3, 1500), party("y", since, 3, 1500)}
+	pair := []mm.Ticket{party("x", since, 3, 1500), party("y", since, 3, 1500)}
+	for _, t := range pair {
+		for i := range t.Players {
+			t.Players[i].Attributes = map[string]any{"same": "pc", "overlap": []string{"dust"}, "distance": -100, "ping": map[string]float64{"eu": 20}}
+		}
+	}
+	return pair
 }
 
 func TestFreshPairPassesUnmatchableTickets(t *testing.T) {
 	const n, budget = 20_000, 2000
 	for _, s := range stalls {
 		t.Run(s.name, func(t *testing.T) {
-			q := newQueue(t, mode(2, 3), s.tickets(n)...)
+			q := newQueue(t, s.mode(), s.tickets(n)...)
 			pairAt := func(now float64, when string) (more bool) {
 				add(t, q, freshPair(now)...)
 				matches, more := q.Search(at(now), budget)

@@ -30,19 +30,22 @@ type choice struct {
 	cast    casting  // of members, within the quota of all teams together
 	stack   []*entry // the candidates left at each depth
 
-	best proposal
+	best      proposal
+	bestSeats int
 }
 
 func (q *Queue) newChoice(anchor *entry, now instant) *choice {
 	c := &q.choice
 	c.Queue, c.now, c.members = q, now, append(c.members[:0], anchor)
+	c.best, c.bestSeats = proposal{}, 0
 	c.limit = q.spent() + choiceEffort + seatEffort*q.mode.Teams*q.mode.TeamSize
 	return c
 }
 
 func (c *choice) spentUp() bool { return c.spent() > c.limit }
 
-// choose returns the fullest match among the candidates; of several, the closest.
+// choose returns the fullest match among the candidates, or those of an earlier
+// call; of several, the closest.
 func (c *choice) choose(candidates []*entry) (proposal, bool) {
 	anchor, size := c.members[0], c.mode.TeamSize
 	minTeams, minSeats := c.shape(anchor, c.now)
@@ -50,14 +53,13 @@ func (c *choice) choose(candidates []*entry) (proposal, bool) {
 	for _, e := range candidates {
 		seats += e.seats
 	}
-	c.best = proposal{}
 	if minSeats > 0 {
 		// Looking for a full match first would prune better, but could spend all
 		// the effort while a smaller one is at hand.
-		c.seek(candidates, c.mode.Teams, max(minSeats, minTeams), true)
+		c.seek(candidates, c.mode.Teams, max(minSeats, minTeams, c.bestSeats+1), true)
 	} else {
 		limit := c.limit
-		for teams := min(c.mode.Teams, seats/size); teams >= minTeams && c.best.members == nil; teams-- {
+		for teams := min(c.mode.Teams, seats/size); teams >= minTeams && teams*size > c.bestSeats; teams-- {
 			if teams > minTeams { // leave effort for fewer teams
 				c.limit = (c.spent() + limit) / 2
 			}
@@ -221,6 +223,7 @@ func (c *choice) parityInReach(candidates []*entry) bool {
 	lacking, free := c.teams, c.teams*c.mode.TeamSize-c.seats
 	if c.partial {
 		lacking, _ = c.shape(c.members[0], c.now)
+		lacking = max(lacking, (max(c.need, c.seats)+c.mode.TeamSize-1)/c.mode.TeamSize)
 	}
 	for _, e := range c.members {
 		if e.size() >= least {
@@ -247,6 +250,6 @@ func (c *choice) try() bool {
 		return false
 	}
 	c.best = proposal{slices.Clone(c.members), teamOf}
-	c.need = c.seats + 1
+	c.bestSeats, c.need = c.seats, c.seats+1
 	return c.seats == c.teams*c.mode.TeamSize
 }

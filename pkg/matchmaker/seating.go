@@ -125,12 +125,28 @@ func (p *party) before(other *party) bool {
 // split seats the parties in so many teams, none of them empty.
 func (s *seating) split(teams int) bool {
 	switch {
+	case s.parity < s.teamSize && s.peers() < teams:
+		return false
 	case len(s.parties) > exactTickets || teams == 1 || teams == len(s.parties):
 		return s.seatRoughly(teams)
 	case teams == 2 && s.full:
 		return s.halve()
 	}
 	return s.seatExactly(teams)
+}
+
+// peers counts the parties that parity allows to be the largest of a team.
+func (s *seating) peers() (count int) {
+	largest := 0
+	for i := range s.parties {
+		largest = max(largest, s.parties[i].size)
+	}
+	for i := range s.parties {
+		if s.parties[i].size >= largest-s.parity {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *seating) clear(teams int) {
