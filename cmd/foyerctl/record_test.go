@@ -28,8 +28,10 @@ type deaf struct{}
 func (deaf) Send([]byte)       {}
 func (deaf) Close(int, string) {}
 
-func TestRecordThenSimulate(t *testing.T) {
-	url, path, file := redistest.Embedded(t), programtest.ConfigFile(t, avoidingDuel), filepath.Join(t.TempDir(), "tickets.jsonl")
+func TestRecordThenSimulate(t *testing.T) { redistest.Each(t, recordThenSimulate) }
+
+func recordThenSimulate(t *testing.T, url string) {
+	path, file := programtest.ConfigFile(t, avoidingDuel), filepath.Join(t.TempDir(), "tickets.jsonl")
 	rules, err := config.LoadRules(path)
 	if err != nil {
 		t.Fatal(err)
@@ -65,6 +67,7 @@ func TestRecordThenSimulate(t *testing.T) {
 }
 
 func TestRecordStops(t *testing.T) {
+	t.Parallel()
 	url, path := redistest.Embedded(t), programtest.ConfigFile(t, avoidingDuel)
 	programtest.Start(t, "record", "--config", path, "--redis", url, "--for=50ms").ExpectExit(0, "tickets recorded: 0")
 	interrupted := programtest.Start(t, "record", "--config", path, "--redis", url)

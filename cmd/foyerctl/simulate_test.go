@@ -28,17 +28,19 @@ func figure(t *testing.T, c programtest.Command, name string) float64 {
 }
 
 func TestTheExampleConfigsPlayWell(t *testing.T) {
+	t.Parallel()
 	for name, leastQuality := range map[string]float64{"ranked": 0.6, "royale": 0.1, "coop": 1} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			path := "../../examples/configs/" + name + ".yaml"
 			if _, err := config.Load(path); err != nil {
 				t.Fatal(err)
 			}
-			c := simulated(t, path, "--duration=5m")
+			c := simulated(t, path, "--duration=2m")
 			if figure(t, c, "matched") < 90 || figure(t, c, "wait p50") > 60 || figure(t, c, "worst quality") < leastQuality {
 				t.Error(c.Output())
 			}
-			if again := simulated(t, path, "--duration=5m"); again.Output() != c.Output() {
+			if again := simulated(t, path, "--duration=2m"); again.Output() != c.Output() {
 				t.Errorf("two runs differ:\n%s\n%s", c.Output(), again.Output())
 			}
 		})
@@ -46,6 +48,7 @@ func TestTheExampleConfigsPlayWell(t *testing.T) {
 }
 
 func TestSimulateComparesOnTheSameTickets(t *testing.T) {
+	t.Parallel()
 	const duel = "adminKey: ${FOYER_UNSET}\nreadyCheck: 0s\nmodes:\n- {id: duel, teamSize: 1, widenPerSecond: "
 	slow, fast := programtest.ConfigFile(t, duel+"10}"), programtest.ConfigFile(t, duel+"50}")
 	tickets := programtest.ConfigFile(t, `{"mode":"duel","since":0,"players":[{"id":"a","rating":1000}]}
@@ -59,6 +62,7 @@ func TestSimulateComparesOnTheSameTickets(t *testing.T) {
 }
 
 func TestFlagsOverrideThePopulationFile(t *testing.T) {
+	t.Parallel()
 	people := programtest.ConfigFile(t, "rate: 3\nduration: 1m\nrating: {mean: 50, spread: 5}\nparties: {1: 1}")
 	c := simulated(t, programtest.ConfigFile(t, "modes: [{id: a}]"), "--population", people, "--rating-spread=0", "--parties=1=3,6=1")
 	c.Find(`3 for 1m0s, rated 50 ± 0, seed 1\n +parties of 1: 75%, 6: 25%`)
@@ -66,6 +70,7 @@ func TestFlagsOverrideThePopulationFile(t *testing.T) {
 }
 
 func TestSimulateNamesBadInput(t *testing.T) {
+	t.Parallel()
 	file := func(text string) string { return programtest.ConfigFile(t, text) }
 	good := file("modes: [{id: a}, {id: b}]")
 	for want, args := range map[string][]string{

@@ -34,7 +34,7 @@ func TestTheCrowdIsAsDescribed(t *testing.T) {
 			solos++
 		}
 		for _, player := range ticket.Players {
-			players, sum, squares = players+1, sum+player.Rating, squares+math.Pow(player.Rating-1500, 2)
+			players, sum, squares = players+1, sum+player.Rating, squares+(player.Rating-1500)*(player.Rating-1500)
 			if player.Attributes["region"] == "eu" {
 				european++
 			}
