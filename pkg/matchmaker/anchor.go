@@ -90,9 +90,9 @@ func (q *Queue) gather(anchor *entry, breadth int, now instant) {
 		}
 		return
 	}
-	lanes := 0
+	lanes, roams := 0, q.homeIndex < 0 || anchor.wait(now) >= q.rules[q.homeIndex].until
 	for _, l := range q.lanes {
-		if l.len > 0 {
+		if l.len > 0 && (roams || l.home == anchor.block.lane.home) {
 			lanes++
 			q.walk(anchor, l, breadth, now)
 		}
@@ -112,6 +112,9 @@ func (q *Queue) gather(anchor *entry, breadth int, now instant) {
 
 func (q *Queue) walk(anchor *entry, l *lane, breadth int, now instant) {
 	p, want := &q.pool, l.most*breadth
+	if q.roles != nil && breadth == 1 {
+		want = max(2, want/2) // a match draws on many lanes, and on few of each
+	}
 	if l.len <= shortLane && !q.plain {
 		want = shortLane + 1
 	} else if l == anchor.block.lane {

@@ -3,6 +3,7 @@ package matchmaker_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -11,7 +12,8 @@ import (
 )
 
 // BenchmarkPass adds tickets to an empty queue and searches it once. "sorts" is
-// that time over the time to sort the same tickets by rating.
+// that processor time, with garbage collection, over that of sorting the same
+// tickets by rating.
 func BenchmarkPass(b *testing.B) {
 	type pass struct {
 		name    string
@@ -34,20 +36,21 @@ func BenchmarkPass(b *testing.B) {
 	for _, c := range passes {
 		b.Run(c.name, func(b *testing.B) {
 			tickets := c.tickets()
-			var sorting, adding time.Duration
+			var sorting, adding, searching time.Duration
 			left := 0
 			for b.Loop() {
 				b.StopTimer()
+				runtime.GC()
 				sorting += timeSort(tickets)
 				b.StartTimer()
-				start := time.Now()
-				q := newQueue(b, c.mode, tickets...)
-				adding += time.Since(start)
-				q.Search(at(1), 0)
+				var q *mm.Queue
+				adding += processorTime(func() { q = newQueue(b, c.mode, tickets...) })
+				searching += processorTime(func() { q.Search(at(1), 0) })
 				left = q.Len()
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(sorting), "sorts")
-			b.ReportMetric(float64(b.Elapsed()-adding)/float64(sorting), "search-sorts")
+			b.ReportMetric((adding+searching).Seconds()*1000/float64(b.N), "cpu-ms")
+			b.ReportMetric(float64(adding+searching)/float64(sorting), "sorts")
+			b.ReportMetric(float64(searching)/float64(sorting), "search-sorts")
 			b.ReportMetric(100*float64(left)/float64(len(tickets)), "%left")
 		})
 	}
@@ -79,6 +82,12 @@ func rankedPopulation(n int) []mm.Ticket {
 	return tickets
 }
 
+func processorTime(work func()) time.Duration {
+	start := processorClock()
+	work()
+	return processorClock() - start
+}
+
 func timeSort(tickets []mm.Ticket) time.Duration {
 	type rated struct {
 		rating float64
@@ -88,9 +97,9 @@ func timeSort(tickets []mm.Ticket) time.Duration {
 	for i := range tickets {
 		keys[i] = rated{mean(tickets[i]), &tickets[i]}
 	}
-	start := time.Now()
-	slices.SortFunc(keys, func(a, b rated) int { return cmp.Compare(a.rating, b.rating) })
-	return time.Since(start)
+	return processorTime(func() {
+		slices.SortFunc(keys, func(a, b rated) int { return cmp.Compare(a.rating, b.rating) })
+	})
 }
 
 // BenchmarkBehindStall searches with 100,000 unmatchable tickets waiting.

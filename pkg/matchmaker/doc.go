@@ -1,4 +1,5 @@
-// Package matchmaker turns a queue of tickets into matches with balanced teams.
+// Package matchmaker turns a queue of tickets into matches with balanced teams,
+// under the rules and in the shapes that a [Mode] declares.
 //
 // It reads no clock and does no I/O: the same calls give the same matches. A
 // [Queue] remembers which tickets have no match and when that can next change,

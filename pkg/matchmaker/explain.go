@@ -43,7 +43,7 @@ func (m Mode) Explain(t Ticket, others []Ticket, now time.Time) (Explanation, er
 		return Explanation{}, err
 	}
 	q.settle()
-	own, at := q.byID[t.ID], instantOf(now)
+	own, at := q.byID.get(t.ID), instantOf(now)
 	x := Explanation{
 		Window: q.window(own, at), Others: q.Len() - 1,
 		PlayersNeeded: max(m.LeastPlayers(own.wait(at))-own.seats, 0),

@@ -1,6 +1,9 @@
 package matchmaker
 
-import "container/heap"
+import (
+	"container/heap"
+	"slices"
+)
 
 // An entryHeap is a priority queue for container/heap. An entry is in one heap
 // at a time and knows its place there.
@@ -40,7 +43,7 @@ type agenda struct {
 func (a *agenda) arrive(e *entry) {
 	if n := len(a.line); !a.lineless && (n == 0 || a.line[n-1].olderThan(e)) {
 		e.heapIndex = inLine
-		a.line = append(a.line, e)
+		a.line = push(a.line, e)
 	} else {
 		heap.Push(&a.entryHeap, e)
 	}
@@ -58,6 +61,14 @@ func (a *agenda) oldest() *entry {
 		return a.line[0]
 	}
 	return nil
+}
+
+// push is append, but doubles a long slice too, which leaves less garbage.
+func push[T any](s []T, item T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s))
+	}
+	return append(s, item)
 }
 
 // pop removes the last entry, and lets go of it for the garbage collector.

@@ -2,6 +2,7 @@ package matchmaker
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"sort"
 )
@@ -12,6 +13,7 @@ const blockSize = 64
 // A class is what the tickets of a lane have in common.
 type class struct {
 	seats int
+	home  int     // see Queue.homeOf
 	wants roleSet // of solos, in a mode with few roles
 }
 
@@ -89,11 +91,6 @@ func (l *lane) settle() {
 	}
 }
 
-func sortSlots(slots []slot) []slot {
-	slices.SortFunc(slots, func(a, b slot) int { return order(a.before(b)) })
-	return slots
-}
-
 func (l *lane) newBlock(index int, slots []slot) *block {
 	b := &block{l, index, slots}
 	for _, s := range slots {
@@ -148,15 +145,15 @@ func (l *lane) nearest(to *entry) iter.Seq[*entry] {
 		run := up.prev().runStart()
 		down := run
 		for {
-			above, below := up.entry(), down.entry()
-			if above != nil && (below == nil || to.closer(above, below)) {
-				if !yield(above) {
+			above, below := up.slot(), down.slot()
+			if above.entry != nil && (below.entry == nil || above.closer(below, to.rating)) {
+				if !yield(above.entry) {
 					return
 				}
 				up = up.next()
 				continue
 			}
-			if below == nil || !yield(below) {
+			if below.entry == nil || !yield(below.entry) {
 				return
 			}
 			if down = down.next(); !down.rated(below.rating) {
@@ -165,6 +162,13 @@ func (l *lane) nearest(to *entry) iter.Seq[*entry] {
 			}
 		}
 	}
+}
+
+func (s slot) closer(other slot, to float64) bool {
+	if a, b := math.Abs(s.rating-to), math.Abs(other.rating-to); a != b {
+		return a < b
+	}
+	return s.entry.olderThan(other.entry)
 }
 
 // A cursor is a place in a lane, or just off one end. It holds until the lane
@@ -176,12 +180,12 @@ type cursor struct {
 
 func (c cursor) inside() bool { return c.block >= 0 && c.block < len(c.lane.blocks) }
 
-// entry returns nil off either end.
-func (c cursor) entry() *entry {
+// slot returns one with no entry off either end.
+func (c cursor) slot() slot {
 	if !c.inside() {
-		return nil
+		return slot{}
 	}
-	return c.lane.blocks[c.block].slots[c.index].entry
+	return c.lane.blocks[c.block].slots[c.index]
 }
 
 func (c cursor) rated(rating float64) bool {
@@ -207,8 +211,8 @@ func (c cursor) prev() cursor {
 
 // runStart returns the place of the oldest ticket with the same rating.
 func (c cursor) runStart() cursor {
-	if e := c.entry(); e != nil && c.prev().rated(e.rating) {
-		return c.lane.seek(slot{rating: e.rating})
+	if s := c.slot(); s.entry != nil && c.prev().rated(s.rating) {
+		return c.lane.seek(slot{rating: s.rating})
 	}
 	return c
 }

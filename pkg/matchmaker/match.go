@@ -15,12 +15,10 @@ func (b *rulebook) describe(p proposal, now instant) Match {
 	if b.roles != nil {
 		m.Roles = make(map[string]string, len(m.Teams)*b.mode.TeamSize)
 	}
-	for t := range b.mode.Teams {
-		var team []Ticket
-		if t < len(m.Teams) {
-			team = m.Teams[t]
+	if b.roles != nil || b.flexible {
+		for number, team := range rosters(members, teamOf, b.mode.Teams) {
+			b.fillIn(&m, number, team, now)
 		}
-		b.fillIn(&m, t, team, now)
 	}
 	for i := range b.rules {
 		r := &b.rules[i]
@@ -66,19 +64,33 @@ func lineUp(members []*entry, teamOf []uint8) [][]Ticket {
 	return teams
 }
 
+// rosters lists the teams in the order of lineUp, and then the unused ones.
+func rosters(members []*entry, teamOf []uint8, count int) [][]*entry {
+	var place [maxTeams]uint8
+	teams, used := make([][]*entry, count), uint8(0)
+	for i, t := range teamOf {
+		if place[t] == 0 {
+			used++
+			place[t], teams[used-1] = used, make([]*entry, 0, 8)
+		}
+		teams[place[t]-1] = append(teams[place[t]-1], members[i])
+	}
+	return teams
+}
+
 // fillIn adds one team's roles and empty seats to the match.
-func (b *rulebook) fillIn(m *Match, number int, team []Ticket, now instant) {
+func (b *rulebook) fillIn(m *Match, number int, team []*entry, now instant) {
 	var free quota // without roles, the first counts the seats
 	names := []string{""}
 	if b.roles != nil {
-		free, names = b.roles.assign(team, now, m.Roles), b.roles.roles
+		free, names = b.assign(team, now, m.Roles), b.roles.roles
 	} else {
 		free[0] = uint8(b.mode.TeamSize)
-		for i := range team {
-			free[0] -= uint8(len(team[i].Players))
+		for _, e := range team {
+			free[0] -= uint8(e.size())
 		}
 	}
-	if len(team) > 0 && team[0].NoFill {
+	if len(team) > 0 && team[0].ticket.NoFill {
 		return
 	}
 	for role, name := range names {

@@ -16,6 +16,7 @@ type rulebook struct {
 	rules                          []rule
 	roles                          *rule // nil if the mode has none
 	roleIndex                      int
+	homeIndex                      int // of the region rule, else of a same rule, else -1
 	minTeams, minSeats, minQuality schedule
 	// relaxations are the waits at which a rule or minQuality relaxes, and
 	// reshapings those at which the shape does.
@@ -29,7 +30,7 @@ type rulebook struct {
 
 func newRulebook(m Mode) rulebook {
 	b := rulebook{
-		mode: m, rules: m.compileRules(), minTeams: m.MinTeams.schedule(float64(m.Teams)),
+		mode: m, homeIndex: -1, rules: m.compileRules(), minTeams: m.MinTeams.schedule(float64(m.Teams)),
 		minSeats: m.MinPlayers.schedule(0), minQuality: m.MinQuality.schedule(0),
 	}
 	b.plain = len(b.rules) == 0 && b.minQuality.at(0) == 0
@@ -41,6 +42,9 @@ func newRulebook(m Mode) rulebook {
 		b.hasFunc = b.hasFunc || r.kind == kindFunc
 		b.hasParity = b.hasParity || r.kind == kindParity
 		b.hasShared = b.hasShared || r.shared()
+		if r.kind == kindRegion || r.kind == kindSame && b.homeIndex < 0 {
+			b.homeIndex = i
+		}
 		if r.kind == kindRoles {
 			b.roles, b.roleIndex = &b.rules[i], i
 		}

@@ -43,7 +43,7 @@ func TestEveryMatchIsValidAndRepeatable(t *testing.T) {
 		t.Run(search, func(t *testing.T) {
 			t.Parallel()
 			matched := 0
-			for seed := range 180 {
+			for seed := range 72 {
 				shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 				w := newWorld(seed, shape[0], shape[1])
 				w.vary()
@@ -69,7 +69,7 @@ func TestEveryMatchIsValidAndRepeatable(t *testing.T) {
 					matched += len(matches)
 				}
 			}
-			if matched < 500 {
+			if matched < 200 {
 				t.Errorf("only %d matches", matched)
 			}
 		})

@@ -12,7 +12,8 @@ const maxFresh = 1024
 type Queue struct {
 	rulebook
 	packer    *packer
-	byID      map[string]*entry
+	byID      directory
+	homes     map[string]int
 	lanes     []*lane
 	unsettled bool // some lane has arrivals
 	index     map[key]*posting
@@ -46,7 +47,8 @@ func NewQueue(m Mode) (*Queue, error) {
 	q := &Queue{
 		rulebook: newRulebook(m),
 		packer:   p,
-		byID:     map[string]*entry{},
+		byID:     newDirectory(),
+		homes:    map[string]int{},
 		index:    map[key]*posting{},
 		due:      agenda{entryHeap: entryHeap{before: (*entry).olderThan}, lineless: m.Search == "tightest"},
 		tightest: newTightest(m),
@@ -60,7 +62,7 @@ func NewQueue(m Mode) (*Queue, error) {
 }
 
 // Len returns the number of waiting tickets.
-func (q *Queue) Len() int { return len(q.byID) }
+func (q *Queue) Len() int { return len(q.rota) }
 
 // Add queues a copy of the ticket, in place of any with the same ID. It refuses
 // what [Mode.Check] does, and then leaves the queue as it was. The caller sees to
@@ -70,15 +72,14 @@ func (q *Queue) Add(t Ticket) error {
 	if err != nil {
 		return err
 	}
-	q.Remove(t.ID)
 	t.Players = slices.Clone(t.Players)
 	e := q.newEntry(t, traits)
+	q.withdraw(q.byID.put(e))
 	e.rotaIndex = len(q.rota)
-	q.byID[t.ID] = e
 	q.enterLane(e)
 	q.list(e)
 	q.due.arrive(e)
-	q.rota = append(q.rota, e)
+	q.rota = push(q.rota, e)
 	if len(q.fresh) == 2*maxFresh {
 		q.fresh = slices.Delete(q.fresh, 0, maxFresh)
 	}
@@ -101,53 +102,14 @@ func (b *rulebook) newEntry(t Ticket, traits []trait) *entry {
 	return e
 }
 
-// laneRoles is the most roles whose every combination may have a lane.
-const laneRoles = 6
-
-func (q *Queue) enterLane(e *entry) {
-	c, offers := class{seats: e.seats}, roleSet(0)
-	if q.roles != nil {
-		for _, wants := range q.occupies(e, e.since) {
-			offers |= wants
-		}
-		if e.seats == 1 && len(q.roles.roles) <= laneRoles {
-			c.wants = offers
-		}
-	}
-	i := slices.IndexFunc(q.lanes, func(l *lane) bool { return l.class == c })
-	if i < 0 {
-		i, q.lanes = len(q.lanes), append(q.lanes, q.newLane(c))
-	}
-	l := q.lanes[i]
-	l.arrivals, l.offers, q.unsettled = append(l.arrivals, slot{e.rating, e}), l.offers|offers, true
-	l.len++
-}
-
-func (q *Queue) newLane(c class) *lane {
-	l := &lane{class: c, most: q.packer.most(c.seats)}
-	// Past Until they take any role, and a match short of players would leave some behind.
-	if c.wants != 0 && (q.roles.until == forever || !q.flexible) {
-		l.most = 0
-		for set := c.wants; set != 0; set &= set - 1 {
-			l.most += q.mode.Teams * int(q.roles.quota[set.first()])
-		}
-	}
-	return l
-}
-
-// settle is due before anything reads the lanes.
-func (q *Queue) settle() {
-	if q.unsettled {
-		for _, l := range q.lanes {
-			l.settle()
-		}
-		q.unsettled = false
-	}
-}
-
 // Remove takes a ticket out of the queue, if it is there.
 func (q *Queue) Remove(id string) {
-	if e, ok := q.byID[id]; ok {
+	q.withdraw(q.byID.get(id))
+	q.byID.prune(q.rota)
+}
+
+func (q *Queue) withdraw(e *entry) {
+	if e != nil {
 		q.settle()
 		q.remove(e)
 	}
@@ -155,7 +117,6 @@ func (q *Queue) Remove(id string) {
 
 // remove wakes nobody, because a departure makes no match possible.
 func (q *Queue) remove(e *entry) {
-	delete(q.byID, e.ticket.ID)
 	e.block.lane.remove(e)
 	q.unschedule(e)
 	if last := pop(&q.rota); last != e {

@@ -1,9 +1,6 @@
 package matchmaker
 
-import (
-	"slices"
-	"time"
-)
+import "slices"
 
 // unwanted is the rank of a role that a player does not accept. It outweighs
 // any sum of other ranks.
@@ -16,14 +13,38 @@ type actor struct {
 	role int
 }
 
+// ranks are the places of the roles among a player's preferences. Roles that are
+// not named share the place of "fill", or else the last.
+type ranks [maxRoles]uint8
+
+func (r *rule) rank(preferences []string) (ranks ranks) {
+	if i := slices.Index(preferences, anyRole); i >= 0 {
+		preferences = preferences[:i]
+	}
+	for role, name := range r.roles {
+		rank := slices.Index(preferences, name)
+		if rank < 0 {
+			rank = len(preferences)
+		}
+		ranks[role] = uint8(min(rank, maxRoles))
+	}
+	return ranks
+}
+
 // assign gives a team that can be cast its roles, with the least sum of ranks,
 // and returns the seats left.
-func (r *rule) assign(team []Ticket, now instant, roles map[string]string) quota {
+func (b *rulebook) assign(team []*entry, now instant, roles map[string]string) quota {
+	r := b.roles
 	free, actors := r.quota, make([]actor, 0, 8)
-	for _, t := range team {
-		insists := time.Duration(now-instantOf(t.Since)) < r.until
-		for _, p := range t.Players {
-			actors = append(actors, r.actor(p, insists))
+	for _, e := range team {
+		for i, wants := range b.wants(e, now) {
+			a := actor{id: e.ticket.Players[i].ID}
+			for role := range r.roles {
+				if a.rank[role] = int32(e.traits[b.roleIndex].ranks[i][role]); wants&(1<<role) == 0 {
+					a.rank[role] = unwanted
+				}
+			}
+			actors = append(actors, a)
 			r.castLast(actors, &free)
 		}
 	}
@@ -31,27 +52,6 @@ func (r *rule) assign(team []Ticket, now instant, roles map[string]string) quota
 		roles[a.id] = r.roles[a.role]
 	}
 	return free
-}
-
-func (r *rule) actor(p Player, insists bool) actor {
-	list, _ := asList(p.Attributes[r.attribute])
-	a, rest := actor{id: p.ID}, slices.Index(list, anyRole)
-	if rest >= 0 {
-		list = list[:rest]
-	} else if rest = len(list); insists && rest > 0 {
-		rest = unwanted
-	}
-	for role, name := range r.roles {
-		rank := slices.Index(list, name)
-		if rank < 0 {
-			rank = rest
-		}
-		if rank != unwanted {
-			rank = min(rank, maxRoles)
-		}
-		a.rank[role] = int32(rank)
-	}
-	return a
 }
 
 // castLast casts the last actor by the cheapest chain of moves that ends in a

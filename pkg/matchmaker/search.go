@@ -25,6 +25,7 @@ func (q *Queue) Search(now time.Time, budget int) (matches []Match, more bool) {
 	}
 	q.settle()
 	q.resetSpent()
+	defer func() { q.byID.prune(q.rota) }()
 	s := search{Queue: q, now: instantOf(now)}
 	if q.tightest != nil {
 		more = q.tightest.search(&s, budget)
@@ -53,6 +54,7 @@ type search struct {
 	*Queue
 	now     instant
 	matches []Match
+	passed  int // tickets that around has passed over, not yet counted as steps
 }
 
 // spend repeats a piece of work, at least once, until it has used its steps or
@@ -114,6 +116,7 @@ func (s *search) outOfTurn(anchor *entry) {
 // member of the proposal has a match of its own.
 func (s *search) unclaimed(p proposal) bool {
 	limit := s.spent() + claimEffort
+	defer func() { s.steps, s.passed = s.steps+s.passed, 0 }()
 	for _, member := range p.members {
 		for e := range s.around(member) {
 			if s.steps++; s.spent() > limit {
@@ -130,7 +133,8 @@ func (s *search) unclaimed(p proposal) bool {
 	return true
 }
 
-// around yields every ticket that could anchor a match with the member, and others.
+// around yields the tickets that could anchor a match with the member, and
+// others. Like an anchor, it gives up on a lane that the rules keep refusing.
 func (s *search) around(member *entry) iter.Seq[*entry] {
 	if fellows, ok := s.fellows(member, s.now); ok {
 		return slices.Values(append(fellows, member))
@@ -142,11 +146,15 @@ func (s *search) around(member *entry) iter.Seq[*entry] {
 				continue
 			}
 			s.steps += seekSteps
+			passed := 0
 			for e := range l.nearest(member) {
-				if e.distance(member) > window {
+				if e.distance(member) > window || passed == walkEffort {
 					break
 				}
-				if !yield(e) {
+				if !s.agree(e, member, s.now) {
+					passed++
+					s.passed++
+				} else if !yield(e) {
 					return
 				}
 			}

@@ -17,6 +17,7 @@ type trait struct {
 	items []string
 	pings []float64 // ping: the party's worst, for each of items
 	wants []roleSet // roles: by player
+	ranks []ranks   // roles: by player
 	mixed bool      // same: the players differ
 	open  bool      // overlap: anything will do
 }
@@ -132,40 +133,36 @@ func (r *rule) readMean(t Ticket, rating float64) (float64, error) {
 }
 
 func (r *rule) readPings(t Ticket, tr *trait) error {
-	var worst map[string]float64
 	for i, p := range t.Players {
 		table, ok := asTable(p.Attributes[r.attribute])
 		if !ok {
 			return r.needs(p, "a table of finite numbers")
 		}
 		if i == 0 {
-			worst = maps.Clone(table)
+			tr.items = sortedSet(slices.AppendSeq(make([]string, 0, len(table)), maps.Keys(table)))
+			tr.pings = make([]float64, len(table))
 		}
-		playable := r.until != forever
-		for region, ping := range worst {
-			if own, ok := table[region]; ok {
-				worst[region] = max(ping, own)
-				playable = playable || worst[region] <= r.limit.last()
-			} else {
-				delete(worst, region)
+		kept := 0
+		for j, region := range tr.items {
+			if ping, ok := table[region]; ok {
+				tr.items[kept], tr.pings[kept] = region, max(tr.pings[j], ping)
+				kept++
 			}
 		}
+		tr.items, tr.pings = tr.items[:kept], tr.pings[:kept]
 		switch {
-		case !playable && i == 0:
+		case r.until != forever || kept > 0 && slices.Min(tr.pings) <= r.limit.last():
+		case i == 0:
 			return fmt.Errorf("player %q has no region with a ping of %v or less", p.ID, r.limit.last())
-		case !playable:
+		default:
 			return fmt.Errorf("player %q shares no region with a ping of %v or less with the rest of the party", p.ID, r.limit.last())
 		}
-	}
-	tr.items = slices.Sorted(maps.Keys(worst))
-	for _, region := range tr.items {
-		tr.pings = append(tr.pings, worst[region])
 	}
 	return nil
 }
 
 func (r *rule) readRoles(t Ticket, tr *trait) error {
-	tr.wants = make([]roleSet, len(t.Players))
+	tr.wants, tr.ranks = make([]roleSet, len(t.Players)), make([]ranks, len(t.Players))
 	for i, p := range t.Players {
 		list, ok := asList(p.Attributes[r.attribute])
 		if !ok {
@@ -182,6 +179,7 @@ func (r *rule) readRoles(t Ticket, tr *trait) error {
 				return fmt.Errorf("player %q asks for %q, but the roles are %s and %s", p.ID, name, strings.Join(r.roles, ", "), anyRole)
 			}
 		}
+		tr.ranks[i] = r.rank(list)
 		if len(list) == 0 {
 			tr.wants[i] = r.everyRole()
 		}

@@ -38,7 +38,7 @@ func (q *Queue) announce(arrival *entry) {
 	rouse := func(c cursor, move func(cursor) cursor) {
 		for ; c.inside(); c = move(c) {
 			q.steps++
-			e := c.entry()
+			e := c.slot().entry
 			if e.rating <= low || e.rating >= high || e.distance(arrival) > q.mode.widest() {
 				return
 			}
@@ -72,7 +72,7 @@ func (q *Queue) shadow(arrival *entry, c cursor, move func(cursor) cursor, none 
 	q.steps += seekSteps
 	for need := arrival.block.lane.most; c.inside(); c = move(c) {
 		q.steps++
-		e := c.entry()
+		e := c.slot().entry
 		if e.distance(arrival) > q.mode.widest() {
 			break
 		}
