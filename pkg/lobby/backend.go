@@ -76,13 +76,17 @@ func (l *Lobby) Explain(ctx context.Context, playerID string) (game.Ticket, erro
 // it may have missed one.
 func WatchTickets(ctx context.Context, o Options, each func(mode string, t matchmaker.Ticket)) error {
 	realm, err := o.realm()
-	if err == nil {
-		err = realm.WatchTickets(ctx, each)
+	if err != nil {
+		return err
 	}
-	if ctx.Err() != nil {
-		return nil
+	// A deadline would reach the socket first, and look like a fault.
+	watch, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, stop)()
+	if err := realm.WatchTickets(watch, each); ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // Audit checks every invariant of a realm's stored state and returns what is

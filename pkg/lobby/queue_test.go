@@ -152,3 +152,11 @@ func TestAHardModeDoesNotDelayADuel(t *testing.T) {
 		p[4].awaitMatch()
 	})
 }
+
+func TestWatchTicketsEndsCleanlyAtADeadline(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		c.must(lobby.WatchTickets(ctx, c.options(c.url), nil))
+	})
+}
