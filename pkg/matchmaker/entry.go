@@ -9,12 +9,13 @@ import (
 type entry struct {
 	rating float64
 	since  instant
+	seats  int // its size, or a whole team's with NoFill
+	home   int // see Queue.homeOf; 0 for a party that the rule divides
 	// The ticket anchors no match among the queue's tickets before wake. It is
 	// in Queue.due when wake is always, else in Queue.asleep.
 	wake      instant
 	heapIndex int // or inLine
 	rotaIndex int // -1 once the ticket has left the queue
-	seats     int // its size, or a whole team's with NoFill
 	block     *block
 	traits    []trait // by rule
 	ticket    Ticket

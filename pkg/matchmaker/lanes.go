@@ -15,6 +15,9 @@ func (q *Queue) enterLane(e *entry) {
 			c.wants = offers
 		}
 	}
+	if c.home != 0 && !e.traits[q.homeIndex].mixed {
+		e.home = c.home
+	}
 	i := slices.IndexFunc(q.lanes, func(l *lane) bool { return l.class == c })
 	if i < 0 {
 		i, q.lanes = len(q.lanes), append(q.lanes, q.newLane(c))

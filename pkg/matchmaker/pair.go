@@ -73,6 +73,10 @@ func (b *rulebook) accepts(x, y *entry, now instant) bool {
 // disagrees with itself is a party that has to wait for a rule to relax.
 func (b *rulebook) agree(x, y *entry, now instant) bool {
 	for i := range b.rules {
+		// Traits lie apart in memory, so it pays not to read them.
+		if i == b.homeIndex && x.home != 0 && x.home == y.home || b.rules[i].kind == kindRoles {
+			continue
+		}
 		if !b.rules[i].permits(i, x, y, now) {
 			return false
 		}
