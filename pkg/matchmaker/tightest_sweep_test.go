@@ -103,11 +103,11 @@ func TestSweep(t *testing.T) {
 	panels := []*panel{
 		{
 			title: "Solos, 2 a second", perSecond: 2, waits: []float64{10.1, 12.5, 18.6},
-			windows: []float64{160, 200, 260, 2000}, points: []float64{50, 26, 14, 8, 4.5},
+			windows: []float64{135, 160, 180, 200, 230, 260, 2000}, points: []float64{50, 26, 14, 8, 4.5},
 		},
 		{
 			title: "Solos, 20 a second", perSecond: 20, waits: []float64{2, 2.9, 4.5},
-			windows: []float64{180, 300, 2000}, points: []float64{220, 100, 50, 22, 10},
+			windows: []float64{135, 180, 230, 300, 2000}, points: []float64{220, 100, 50, 22, 10},
 		},
 		{
 			title: "Parties, 10 a second", perSecond: 10, rules: companyRules, waits: []float64{5, 7, 10},
