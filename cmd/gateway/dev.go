@@ -28,9 +28,9 @@ const (
 func (c *command) runDev(ctx context.Context, cfg config.Config) error {
 	cfg = c.forDev(cfg)
 	shownKey := "the config's adminKey"
-	if cfg.AdminKey == "" {
-		cfg.AdminKey = "dev-" + rand.Text() + rand.Text()[:6]
-		shownKey = cfg.AdminKey
+	if len(cfg.AdminKey) == 0 {
+		shownKey = "dev-" + rand.Text() + rand.Text()[:6]
+		cfg.AdminKey = config.Secrets{shownKey}
 	}
 	redisURL, shownRedis := c.Redis, "the one given"
 	if redisURL == "" {

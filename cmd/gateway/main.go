@@ -49,7 +49,7 @@ func (c *command) Run(ctx context.Context) error {
 	}
 	return s.run(ctx, func(context.Context) error {
 		logger.Info("gateway started", "listen", s.public.Addr().String(), "admin", s.admin.Addr().String(),
-			"realms", cfg.Realms, "admin_api", cfg.AdminKey != "")
+			"realms", cfg.Realms, "admin_api", len(cfg.AdminKey) > 0)
 		return nil
 	})
 }

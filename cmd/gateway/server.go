@@ -2,19 +2,15 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/admin"
-	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/gateway"
-	"github.com/foyer/foyer/internal/handoff"
 	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/internal/program"
-	"github.com/foyer/foyer/pkg/lobby"
 )
 
 // server is a lobby for each realm behind two bound ports, and the tasks that
@@ -26,20 +22,15 @@ type server struct {
 }
 
 func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen, adminListen string) (*server, error) {
-	hooks, err := newHooks(cfg)
-	if err != nil {
-		return nil, err
-	}
 	s := &server{}
 	for _, options := range program.Realms(cfg, client, logger) {
-		options.Hooks = hooks
-		l, err := lobby.New(options)
+		realm, err := newRealm(cfg, options)
 		if err != nil {
-			return nil, fmt.Errorf("realm %s: %w", options.Realm, err)
+			return nil, err
 		}
-		s.realms = append(s.realms, httpapi.Realm{Name: options.Realm, Lobby: l})
-		s.tasks = append(s.tasks, l.Run)
+		s.realms, s.tasks = append(s.realms, realm), append(s.tasks, realm.Lobby.Run)
 	}
+	var err error
 	if s.public, err = program.Listen("--listen", listen); err != nil {
 		return nil, err
 	}
@@ -48,7 +39,7 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 		return nil, err
 	}
 	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access})
-	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Key: cfg.AdminKey, Logger: logger})
+	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Logger: logger})
 	s.tasks = append(s.tasks, sockets.Run, s.public.Serve(sockets, logger), s.admin.Serve(api, logger))
 	return s, nil
 }
@@ -65,20 +56,4 @@ func (s *server) run(ctx context.Context, then program.Task) error {
 		}
 		return then(ctx)
 	})...)
-}
-
-func newHooks(cfg config.Config) (lobby.Hooks, error) {
-	players, err := auth.New(cfg.Auth)
-	if err != nil {
-		return lobby.Hooks{}, err
-	}
-	hooks := lobby.Hooks{Admit: players.Admit}
-	if cfg.Start.Webhook != "" {
-		webhook, err := handoff.NewWebhook(cfg.Start)
-		if err != nil {
-			return lobby.Hooks{}, err
-		}
-		hooks.OnStart = webhook.Start
-	}
-	return hooks, nil
 }

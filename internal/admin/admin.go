@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -24,8 +25,8 @@ type Options struct {
 	Ready func() error
 	// Realms are what the API acts on. A matcher has none, and so no API.
 	Realms httpapi.Realms
-	// Key is the bearer key of the API, which is off without one.
-	Key    string
+	// Keys are the bearer keys of the API, which is off without one.
+	Keys   []string
 	Logger *slog.Logger
 }
 
@@ -37,7 +38,7 @@ func New(o Options) http.Handler {
 	router := httpapi.NewRouter(o.Ready)
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
 	if len(o.Realms) > 0 {
-		api := router.With(requireKey(o.Key))
+		api := router.With(requireKey(o.Keys))
 		api.Get("/v1/players/{id}/ratings/{mode}", o.serve(getRating))
 		api.Put("/v1/players/{id}/ratings/{mode}", o.serve(putRating))
 		api.Get("/v1/players/{id}/attributes", o.serve(getAttributes))
@@ -72,17 +73,19 @@ func (o Options) serve(call route) http.HandlerFunc {
 	}
 }
 
-func requireKey(key string) func(http.Handler) http.Handler {
+func requireKey(keys []string) func(http.Handler) http.Handler {
 	// Comparing hashes hides the key's length as well as its content.
-	want := sha256.Sum256([]byte(key))
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 			got := sha256.Sum256([]byte(strings.TrimSpace(given)))
 			switch {
-			case key == "":
+			case len(keys) == 0:
 				httpapi.Refuse(w, protocol.NotFound.Errorf("the admin API is off, because the config has no adminKey"))
-			case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1:
+			case !strings.EqualFold(scheme, "Bearer") || !slices.ContainsFunc(keys, func(key string) bool {
+				want := sha256.Sum256([]byte(key))
+				return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+			}):
 				w.Header().Set("WWW-Authenticate", "Bearer")
 				httpapi.Refuse(w, protocol.Unauthorized.Errorf(`this route needs "Authorization: Bearer" with the config's adminKey`))
 			default:

@@ -81,7 +81,7 @@ func TestHealthAndMetricsNeedNoKey(t *testing.T) {
 
 func TestTheAPINeedsTheKey(t *testing.T) {
 	served := realms(t, redistest.Embedded(t))
-	on, off := serve(t, Options{Realms: served, Key: key}), serve(t, Options{Realms: served})
+	on, off := serve(t, Options{Realms: served, Keys: []string{"an older key", key}}), serve(t, Options{Realms: served})
 	for _, wrong := range []string{"", "Bearer", "Bearer " + key[1:], "Bearer " + key + "x", "Basic " + key, key} {
 		on.authorization, off.authorization = wrong, wrong
 		on.expect("GET", annRating, "", 401, `"code":"unauthorized"`)
@@ -96,7 +96,7 @@ func TestTheAPINeedsTheKey(t *testing.T) {
 func TestRatings(t *testing.T) {
 	redistest.Each(t, func(t *testing.T, redisURL string) {
 		served := realms(t, redisURL)
-		api := serve(t, Options{Realms: served, Key: key})
+		api := serve(t, Options{Realms: served, Keys: []string{"an older key", key}})
 		const full = `{"rating":-12.5,"deviation":0.001,"volatility":0.06,"games":3}`
 		api.expect("PUT", annRating, full, 200, full)
 		api.expect("GET", annRating+"?realm=us", "", 200, `"rating":1000`)
@@ -135,7 +135,7 @@ func TestRatings(t *testing.T) {
 
 func TestAnOutageSaysTryAgain(t *testing.T) {
 	proxy := redistest.NewProxy(t, redistest.Embedded(t))
-	api := serve(t, Options{Realms: realms(t, proxy.URL()), Key: key})
+	api := serve(t, Options{Realms: realms(t, proxy.URL()), Keys: []string{"an older key", key}})
 	proxy.Cut()
 	defer proxy.Restore()
 	if header := api.expect("GET", annRating, "", 503, `"code":"unavailable"`); header.Get("Retry-After") != "1" {
@@ -166,7 +166,7 @@ func TestFinish(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	api, path := serve(t, Options{Realms: served, Key: key}), "/v1/matches/"+state.Game.ID+"/finish"
+	api, path := serve(t, Options{Realms: served, Keys: []string{"an older key", key}}), "/v1/matches/"+state.Game.ID+"/finish"
 	for _, bad := range []string{`{"ranks":[0]}`, `{"ranks":[null,1]}`, `{"ranks":[0.5,1]}`, `{"ranks":"0,1"}`, `{`} {
 		api.expect("POST", path, bad, 400, `"code":"bad-request"`)
 	}

@@ -2,6 +2,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -22,12 +23,12 @@ type Authenticator struct {
 
 // New returns an error if the config gives players no way to sign in.
 func New(c config.Auth) (*Authenticator, error) {
-	if !c.Guests && c.JWTSecret == "" {
+	if !c.Guests && len(c.JWTSecret) == 0 {
 		return nil, errors.New("players have no way to sign in: set auth.jwtSecret or auth.guests in the file that --config names, or try Foyer with --dev")
 	}
 	return &Authenticator{
 		guests: c.Guests,
-		secret: []byte(c.JWTSecret),
+		secret: []byte(cmp.Or(c.JWTSecret...)),
 		parser: jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired()),
 	}, nil
 }

@@ -37,7 +37,7 @@ func TestTokens(t *testing.T) {
 	signed := func(claims jwt.MapClaims) string { return sign(jwt.SigningMethodHS256, []byte(secret), claims) }
 	later := time.Now().Add(time.Hour).Unix()
 	good := jwt.MapClaims{"sub": "ann", "exp": later, "attributes": map[string]any{"level": 3}}
-	both := config.Auth{JWTSecret: secret, Guests: true}
+	both := config.Auth{JWTSecret: config.Secrets{secret}, Guests: true}
 
 	if id, err := admit(t, both, signed(good)); err != nil || !reflect.DeepEqual(id, lobby.Identity{ID: "ann", Attributes: game.Attributes{"level": 3.0}}) {
 		t.Errorf("a good token gave %+v, %v", id, err)
@@ -56,7 +56,7 @@ func TestTokens(t *testing.T) {
 		{both, sign(jwt.SigningMethodHS512, []byte(secret), good), "not signed with HS256"},
 		{both, sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, good), "not signed with HS256"},
 		{config.Auth{Guests: true}, signed(good), "guests only"},
-		{config.Auth{JWTSecret: secret}, "", "needs a token"},
+		{config.Auth{JWTSecret: config.Secrets{secret}}, "", "needs a token"},
 	} {
 		if _, err := admit(t, c.config, c.token); !errors.Is(err, protocol.Unauthorized) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want unauthorized with %q", err, c.want)

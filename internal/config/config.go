@@ -21,9 +21,16 @@ type Config struct {
 	Realms []string `yaml:"realms"`
 	Auth   Auth     `yaml:"auth"`
 	// AdminKey is the bearer key of the admin API, which is off without one.
-	AdminKey string `yaml:"adminKey"`
-	Start    Start  `yaml:"start"`
+	AdminKey Secrets `yaml:"adminKey"`
+	// SigningKey signs the tokens that Foyer issues. Without one, each realm uses a
+	// random key that is kept in Redis.
+	SigningKey Secrets `yaml:"signingKey"`
+	Start      Start   `yaml:"start"`
 }
+
+// Secrets are the values of a secret during a rotation. All are accepted, and the
+// first is the one to sign with.
+type Secrets = game.OneOrMore[string]
 
 // Access says who may open a socket to a gateway.
 type Access struct {
@@ -36,24 +43,6 @@ type Access struct {
 	AllowedOrigins []Origin `yaml:"allowedOrigins"`
 	// TrustedProxies are the peers whose X-Forwarded-For is believed.
 	TrustedProxies []Network `yaml:"trustedProxies"`
-}
-
-// Auth says how players sign in.
-type Auth struct {
-	// Guests gives a fresh identity to a hello without a token.
-	Guests bool `yaml:"guests"`
-	// JWTSecret verifies HS256 tokens.
-	JWTSecret string `yaml:"jwtSecret"`
-}
-
-// Start says where matches are handed to the game's backend.
-type Start struct {
-	Webhook string `yaml:"webhook"`
-	// Secret signs the webhook, in the form of Standard Webhooks.
-	Secret string `yaml:"secret"`
-	// AttemptTimeout bounds one request. The config's StartTimeout bounds all
-	// attempts together.
-	AttemptTimeout time.Duration `yaml:"attemptTimeout"`
 }
 
 // Default returns the config of an empty file.

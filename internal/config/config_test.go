@@ -50,7 +50,7 @@ func inUTF16(text string, order binary.AppendByteOrder) string {
 func TestAFullFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	want := Default()
 	want.Realms, want.ReadyCheck, want.MaxRoomPlayers = []string{"eu", "us"}, 10*time.Second, 10
-	want.Auth, want.AdminKey = Auth{Guests: true, JWTSecret: secret}, "a-test-admin-key-of-at-least-32-bytes"
+	want.Auth, want.AdminKey = Auth{Guests: true, JWTSecret: Secrets{secret}}, Secrets{"a-test-admin-key-of-at-least-32-bytes"}
 	want.Access = Access{
 		ConnectsPerMinute: 1200, MaxConnections: 20000,
 		AllowedOrigins: []Origin{"https://game.example", "https://*.game.example"},
@@ -75,7 +75,7 @@ func TestAFullFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	}
 
 	summary := want.Summary()
-	for _, hidden := range []string{secret, want.AdminKey, want.Start.Secret, "hidden"} {
+	for _, hidden := range []string{secret, want.AdminKey[0], want.Start.Secret, "hidden"} {
 		if strings.Contains(summary, hidden) {
 			t.Errorf("the summary shows %q:\n%s", hidden, summary)
 		}
@@ -96,9 +96,9 @@ func TestValues(t *testing.T) {
 		"realms: [007, 1.50]":                   func(c *Config) { c.Realms = []string{"007", "1.50"} },
 		"realms:\n  - eu-${N}-${N}":             func(c *Config) { c.Realms = []string{"eu-12-12"} },
 		"readyCheck: ${N}s":                     func(c *Config) { c.ReadyCheck = 12 * time.Second },
-		"auth: {jwtSecret: ${TRICKY}}":          func(c *Config) { c.Auth.JWTSecret = secret + "\"}\nadminKey: ${N} #" },
-		"adminKey: '${SECRET}$${N}'":            func(c *Config) { c.AdminKey = secret + "${N}" },
-		"adminKey: >-\n  ${SECRET}\n":           func(c *Config) { c.AdminKey = secret },
+		"auth: {jwtSecret: ${TRICKY}}":          func(c *Config) { c.Auth.JWTSecret = Secrets{secret + "\"}\nadminKey: ${N} #"} },
+		"adminKey: '${SECRET}$${N}'":            func(c *Config) { c.AdminKey = Secrets{secret + "${N}"} },
+		"adminKey: >-\n  ${SECRET}\n":           func(c *Config) { c.AdminKey = Secrets{secret} },
 		`{"chatMax":"${N}","nameMax":${N}}`:     func(c *Config) { c.ChatMax, c.NameMax = 12, 12 },
 		"{\n\t\"realms\": [\n\t\t\"a\"\n\t]\n}": func(c *Config) { c.Realms = []string{"a"} },
 		"modes:\n- &a {id: a, teams: 3}\n- id: b\n  <<: *a\n  teamSize: 1": func(c *Config) {

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ func (c *Config) Summary() string {
 	}
 	row("realms", "%s", joined(c.Realms))
 	row("sign-in", "%s", c.Auth.describe())
-	row("admin API", "%s", choose(c.AdminKey != "", "on", "off (no adminKey)"))
+	row("admin API", "%s", choose(len(c.AdminKey) > 0, "on", "off (no adminKey)"))
 	row("start hook", "%s", cmp.Or(c.Start.Server(), "none"))
 	row("sockets", "at most %d; %s", c.MaxConnections,
 		choose(c.ConnectsPerMinute > 0, fmt.Sprintf("%d connects a minute per address", c.ConnectsPerMinute), "no limit per address"))
@@ -32,23 +31,6 @@ func (c *Config) Summary() string {
 		row("modes", "none (rooms only)")
 	}
 	return b.String()
-}
-
-// Server returns the webhook's scheme and host. The rest of a URL may be
-// secret, so only this goes into logs and errors.
-func (s *Start) Server() string {
-	u, err := url.Parse(s.Webhook)
-	if err != nil {
-		return ""
-	}
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
-}
-
-func (a *Auth) describe() string {
-	if a.JWTSecret != "" {
-		return choose(a.Guests, "JWT or as a guest", "JWT")
-	}
-	return choose(a.Guests, "as a guest", "none: a gateway will not start without auth.jwtSecret or auth.guests")
 }
 
 func describeMode(m *game.Mode, readyCheck time.Duration) string {

@@ -2,9 +2,7 @@ package config
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -22,9 +20,11 @@ const (
 func (c *Config) Validate() error {
 	return cmp.Or(
 		validateRealms(c.Realms),
-		validateSecret("auth.jwtSecret", c.Auth.JWTSecret),
-		validateSecret("adminKey", c.AdminKey),
-		require(c.AdminKey == "" || c.AdminKey != c.Auth.JWTSecret, "adminKey", "must differ from auth.jwtSecret"),
+		c.Auth.validate(),
+		validateSecrets("adminKey", c.AdminKey),
+		validateSecrets("signingKey", c.SigningKey),
+		require(!overlap(c.AdminKey, c.Auth.JWTSecret), "adminKey", "must differ from auth.jwtSecret"),
+		require(!overlap(c.SigningKey, slices.Concat(c.AdminKey, c.Auth.JWTSecret)), "signingKey", "must differ from adminKey and auth.jwtSecret"),
 		require(c.ConnectsPerMinute >= 0, "connectsPerMinute", "must be 0 (no limit) or more, not %d", c.ConnectsPerMinute),
 		require(c.MaxConnections >= 1, "maxConnections", "must be 1 or more, not %d", c.MaxConnections),
 		c.Start.validate(),
@@ -45,32 +45,35 @@ func validateRealms(realms []string) error {
 	return require(len(realms) > 0, "realms", "must name at least one realm")
 }
 
-func validateSecret(path, secret string) error {
-	if secret == "" {
-		return nil
+func overlap(a, b Secrets) bool {
+	return slices.ContainsFunc(a, func(secret string) bool { return slices.Contains(b, secret) })
+}
+
+func validateSecrets(path string, secrets Secrets) error {
+	return eachSecret(path, secrets, validateSecret)
+}
+
+// eachSecret returns the first error of check, which is given each secret's path.
+func eachSecret(path string, secrets Secrets, check func(path, secret string) error) error {
+	for i, secret := range secrets {
+		at := path
+		if len(secrets) > 1 {
+			at = fmt.Sprintf("%s[%d]", path, i)
+		}
+		if err := check(at, secret); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func validateSecret(path, secret string) error {
 	const advice = "`openssl rand -hex 32` makes a good one"
 	distinct := len(slices.Compact(slices.Sorted(slices.Values([]byte(secret)))))
 	return cmp.Or(
 		require(len(secret) >= minSecretBytes, path, "must be at least %d bytes long, not %d; %s", minSecretBytes, len(secret), advice),
 		require(distinct >= minDistinctBytes, path, "must have at least %d different characters; %s", minDistinctBytes, advice),
 		require(secret == strings.TrimSpace(secret), path, "must not begin or end with a space or a line break"),
-	)
-}
-
-func (s *Start) validate() error {
-	if s.Webhook == "" {
-		return require(s.Secret == "", "start.webhook", "must be set when start.secret is")
-	}
-	u, err := url.Parse(s.Webhook)
-	isURL := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
-	encoded, prefixed := strings.CutPrefix(s.Secret, "whsec_")
-	key, err := base64.StdEncoding.DecodeString(encoded)
-	return cmp.Or(
-		require(isURL, "start.webhook", "must be an http:// or https:// URL"),
-		require(prefixed && err == nil && len(key) >= minWebhookKeyBytes, "start.secret",
-			"must be \"whsec_\" and the base64 of at least %d random bytes; `echo whsec_$(openssl rand -base64 32)` makes one", minWebhookKeyBytes),
-		require(s.AttemptTimeout > 0, "start.attemptTimeout", "must be more than 0s, not %v", s.AttemptTimeout),
 	)
 }
 

@@ -44,7 +44,7 @@ func newStage(t *testing.T, refusal error) *stage {
 	s.must(err)
 	options := lobby.Options{Redis: redis, Config: dev.Config()}
 	options.Config.RatePerSecond *= 50 // as the beat is 50 times as quick
-	options.Config.DeclineLock /= 50
+	options.Config.DeclineLock[0] /= 50
 	options.Hooks.Admit = func(context.Context, lobby.Hello) (lobby.Identity, error) { return lobby.Guest(), refusal }
 	foyer, err := lobby.New(options)
 	s.must(err)

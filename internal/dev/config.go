@@ -18,7 +18,7 @@ const (
 // someone trying things out never waits long.
 func Config() game.Config {
 	config := game.DefaultConfig()
-	config.DeclineLock = 5 * time.Second
+	config.DeclineLock = []time.Duration{5 * time.Second}
 	config.Modes = []game.Mode{game.NewMode(duel, 2, 1), game.NewMode(doubles, 2, 2)}
 	for i := range config.Modes {
 		// So few players must meet however far their ratings drift apart.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -14,6 +15,7 @@ import (
 type Realm struct {
 	Name  string
 	Lobby *lobby.Lobby
+	Keys  signing.Ring
 }
 
 // Realms are the realms that a gateway serves. The first is the default.

@@ -16,7 +16,7 @@ import (
 const (
 	maxAttributes     = 32
 	maxAttributeItems = 100
-	maxAttributeText  = 128 // bytes; enough for a player's id
+	maxAttributeText  = MaxPlayerIDBytes
 	maxAttributeBytes = 4 << 10
 )
 
@@ -103,7 +103,9 @@ func (a Attribute) check(given any) (value any, problem string) {
 	return value, ""
 }
 
-func hidden(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+func hidden(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
 
 func (c *Config) validateAttributes() error {
 	if len(c.Attributes) > maxAttributes {

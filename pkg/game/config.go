@@ -4,9 +4,12 @@
 package game
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
+	"github.com/foyer/foyer/pkg/rating"
 )
 
 // Config holds the rules of a lobby. Start from [DefaultConfig].
@@ -21,8 +24,16 @@ type Config struct {
 	// KeepResults is how long after its end a game can still be finished, and
 	// a repeated finish is recognised.
 	KeepResults time.Duration `yaml:"keepResults"`
-	// DeclineLock is how long a player who fails a ready check cannot queue.
-	DeclineLock time.Duration `yaml:"declineLock"`
+	// LoadTimeout, if set, keeps a game in its loading phase until every player
+	// has loaded, and calls it off after so long.
+	LoadTimeout time.Duration `yaml:"loadTimeout"`
+	// DeclineLock is how long a player who fails a ready check, or to load, cannot
+	// queue. Each repeat moves on to the next step, and each DeclineDecay moves
+	// back one.
+	DeclineLock  OneOrMore[time.Duration] `yaml:"declineLock"`
+	DeclineDecay time.Duration            `yaml:"declineDecay"`
+	// LeaverLock is how long a player whom a result names as a leaver cannot queue.
+	LeaverLock time.Duration `yaml:"leaverLock"`
 	// ReconnectWindow is how long a dropped player keeps their place.
 	ReconnectWindow time.Duration `yaml:"reconnectWindow"`
 	// HelloTimeout is how long a new connection has to say hello.
@@ -40,6 +51,9 @@ type Config struct {
 	// RatePerSecond is how many messages a connection may send. More are
 	// refused, and three times as many close it.
 	RatePerSecond int `yaml:"ratePerSecond"`
+	// Versions, if set, are the only versions of the game that may sign in.
+	// Players of different versions never meet in any case.
+	Versions OneOrMore[string] `yaml:"versions"`
 	// Attributes declares what is known of each player, by name.
 	Attributes map[string]Attribute `yaml:"attributes"`
 	// Modes are what players can queue for. With none, the lobby has rooms only.
@@ -53,7 +67,8 @@ func DefaultConfig() Config {
 		StartTimeout:    20 * time.Second,
 		GameTimeout:     2 * time.Hour,
 		KeepResults:     10 * time.Minute,
-		DeclineLock:     30 * time.Second,
+		DeclineLock:     []time.Duration{30 * time.Second},
+		DeclineDecay:    time.Hour,
 		ReconnectWindow: 30 * time.Second,
 		HelloTimeout:    10 * time.Second,
 		MatchEvery:      time.Second,
@@ -81,8 +96,9 @@ type Mode struct {
 	matchmaker.Mode `yaml:",inline"`
 	// QueueTimeout ends a ticket that has found no match. Zero is never.
 	QueueTimeout time.Duration `yaml:"queueTimeout"`
-	// ReadyCheck and GameTimeout, if set, override those of the [Config].
+	// ReadyCheck, LoadTimeout and GameTimeout, if set, override those of the [Config].
 	ReadyCheck  *time.Duration `yaml:"readyCheck"`
+	LoadTimeout *time.Duration `yaml:"loadTimeout"`
 	GameTimeout *time.Duration `yaml:"gameTimeout"`
 	// ReplaceFailed is for large modes, where some player nearly always fails
 	// the ready check. The check then goes on for the others, who return to the
@@ -106,14 +122,49 @@ func NewMode(id string, teams, teamSize int) Mode {
 		ID:           id,
 		Mode:         matchmaker.Mode{Teams: teams, TeamSize: teamSize, Window: 100, WidenPerSecond: 10, MaxWindow: 600},
 		QueueTimeout: 2 * time.Minute,
-		Rating:       RatingConfig{Algorithm: "openskill", Initial: 1000},
+		Rating:       RatingConfig{System: rating.System{Algorithm: "openskill", Initial: 1000}},
 	}
 }
 
 // RatingConfig says how a mode rates its players.
 type RatingConfig struct {
-	// Algorithm is openskill, elo, glicko2, trueskill or custom.
-	Algorithm string `yaml:"algorithm"`
-	// Initial is the rating of a player who has none.
-	Initial float64 `yaml:"initial"`
+	rating.System `yaml:",inline"`
+	// Pool names the ratings that the mode uses. Modes with one pool share them,
+	// and must have the same settings. The default is the mode's id.
+	Pool string `yaml:"pool"`
+}
+
+// Pool returns the name under which the mode's ratings are kept.
+func (m *Mode) Pool() string { return cmp.Or(m.Rating.Pool, m.ID) }
+
+// RatedBy returns the mode with this id, or else one with this pool, or nil.
+func (c *Config) RatedBy(name string) *Mode {
+	if mode := c.Mode(name); mode != nil {
+		return mode
+	}
+	if i := slices.IndexFunc(c.Modes, func(m Mode) bool { return m.Pool() == name }); i >= 0 {
+		return &c.Modes[i]
+	}
+	return nil
+}
+
+// OneOrMore is a list that a config file may also give as a single value. A
+// single zero value, such as "" or 0s, is the empty list.
+type OneOrMore[T comparable] []T
+
+// UnmarshalYAML reads either form.
+func (list *OneOrMore[T]) UnmarshalYAML(unmarshal func(any) error) error {
+	var shape any
+	if err := unmarshal(&shape); err != nil {
+		return err
+	}
+	if _, many := shape.([]any); many || shape == nil {
+		return unmarshal((*[]T)(list))
+	}
+	var one, zero T
+	err := unmarshal(&one)
+	if *list = nil; one != zero {
+		*list = []T{one}
+	}
+	return err
 }

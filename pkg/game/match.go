@@ -13,6 +13,8 @@ type Match struct {
 	Realm string `json:"realm"`
 	Mode  string `json:"mode"`
 	Teams []Team `json:"teams"`
+	// Version is that of the players' game, if they gave one.
+	Version string `json:"version,omitempty"`
 	protocol.Terms
 	// RoomID and Settings are set for a room's own game. Its teams are those
 	// that the members chose, so some may be empty.
@@ -43,40 +45,6 @@ const MaxStartBytes = 1 << 20
 type Start struct {
 	Data    json.RawMessage            `json:"data,omitempty"`
 	Players map[string]json.RawMessage `json:"players,omitempty"`
-}
-
-// Outcome is what the backend reports of a game that is over.
-type Outcome struct {
-	// Ranks has one rank a team: lower is better and equal is a draw. Without
-	// ranks the game is unrated.
-	Ranks []int `json:"ranks,omitempty"`
-}
-
-// Result is a game that has ended.
-type Result struct {
-	Match  Match  `json:"match"`
-	Ending Ending `json:"ending"`
-	Outcome
-}
-
-// Ending is how a game ended.
-type Ending string
-
-// The ways in which a game ends.
-const (
-	EndedByBackend Ending = "finished"
-	EndedByHost    Ending = "host"
-	EndedByTimeout Ending = "timeout"
-	EndedByLeaving Ending = "abandoned"
-)
-
-// Rating is a player's standing in a mode. A zero Deviation or Volatility
-// stands for the algorithm's default.
-type Rating struct {
-	Rating     float64 `json:"rating"`
-	Deviation  float64 `json:"deviation,omitempty"`
-	Volatility float64 `json:"volatility,omitempty"`
-	Games      int     `json:"games"`
 }
 
 // Ticket is a player's place in a queue, and what stands between it and a match.

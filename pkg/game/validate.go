@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -33,7 +35,10 @@ func (c *Config) Validate() error {
 		within("startTimeout", c.StartTimeout, time.Millisecond, longest),
 		within("gameTimeout", c.GameTimeout, time.Millisecond, longest),
 		within("keepResults", c.KeepResults, time.Millisecond, longest),
-		within("declineLock", c.DeclineLock, 0, longest),
+		within("loadTimeout", c.LoadTimeout, 0, longest),
+		c.validateLists(),
+		within("declineDecay", c.DeclineDecay, time.Millisecond, longest),
+		within("leaverLock", c.LeaverLock, 0, longest),
 		within("reconnectWindow", c.ReconnectWindow, 0, longest),
 		within("helloTimeout", c.HelloTimeout, time.Millisecond, longest),
 		within("matchEvery", c.MatchEvery, time.Millisecond, time.Hour),
@@ -48,13 +53,40 @@ func (c *Config) Validate() error {
 	}
 	for i := range c.Modes {
 		mode := &c.Modes[i]
-		err := cmp.Or(mode.validate(), c.validateReads(mode))
+		err := cmp.Or(mode.validate(), c.validateReads(mode), c.validatePool(mode))
 		if c.Mode(mode.ID) != mode {
 			err = &FieldError{Path: "id", Problem: fmt.Sprintf("must be unique, but %q comes twice", mode.ID)}
 		}
 		if err != nil {
 			return under(fmt.Sprintf("modes[%d]", i), err)
 		}
+	}
+	return nil
+}
+
+func (c *Config) validateLists() error {
+	errs := []error{within("declineLock", len(c.DeclineLock), 0, 32)}
+	for i, lock := range c.DeclineLock {
+		errs = append(errs, within(fmt.Sprintf("declineLock[%d]", i), lock, 0, longest))
+	}
+	for i, version := range c.Versions {
+		if version == "" || len(version) > protocol.MaxVersionBytes {
+			errs = append(errs, &FieldError{Path: fmt.Sprintf("versions[%d]", i), Problem: fmt.Sprintf("must be 1 to %d bytes", protocol.MaxVersionBytes)})
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+// validatePool sees that a pool's name means one set of ratings, on one scale.
+func (c *Config) validatePool(m *Mode) error {
+	if err := ValidateName("rating.pool", m.Pool()); err != nil {
+		return err
+	}
+	switch other := c.RatedBy(m.Pool()); {
+	case other.Pool() != m.Pool():
+		return &FieldError{Path: "rating.pool", Problem: fmt.Sprintf("is the id of a mode whose own pool is %q", other.Pool())}
+	case !reflect.DeepEqual(other.Rating.System, m.Rating.System):
+		return &FieldError{Path: "rating", Problem: fmt.Sprintf("must equal that of mode %s, which shares the pool %q", other.ID, m.Pool())}
 	}
 	return nil
 }
@@ -68,6 +100,9 @@ func (m *Mode) validate() error {
 	}
 	if m.ReadyCheck != nil {
 		errs = append(errs, within("readyCheck", *m.ReadyCheck, 0, longest))
+	}
+	if m.LoadTimeout != nil {
+		errs = append(errs, within("loadTimeout", *m.LoadTimeout, 0, longest))
 	}
 	if m.GameTimeout != nil {
 		errs = append(errs, within("gameTimeout", *m.GameTimeout, time.Millisecond, longest))
@@ -95,8 +130,8 @@ func ValidateName(path, name string) error {
 		`must be 1 to 64 letters, digits, "_", "." or "-", starting with a letter or digit, not %q`, name)}
 }
 
-// Validate returns a bad-request error unless r can be stored.
-func (r Rating) Validate() error {
+// CheckRating returns a bad-request error unless r can be stored.
+func CheckRating(r Rating) error {
 	switch {
 	case !finite(r.Rating):
 		return protocol.BadRequest.Errorf("rating must be a finite number")
@@ -109,6 +144,17 @@ func (r Rating) Validate() error {
 	}
 	return nil
 }
+
+// CheckPlayerID returns a bad-request error unless id can be a player's.
+func CheckPlayerID(id string) error {
+	if id == "" || len(id) > MaxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
+		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", MaxPlayerIDBytes)
+	}
+	return nil
+}
+
+// MaxPlayerIDBytes bounds a player's id.
+const MaxPlayerIDBytes = 128
 
 func within[T cmp.Ordered](path string, value, least, most T) error {
 	if value >= least && value <= most {

@@ -26,7 +26,14 @@ func TestValidateNamesTheSetting(t *testing.T) {
 		{"startTimeout", func(c *game.Config) { c.StartTimeout = 0 }},
 		{"gameTimeout", func(c *game.Config) { c.GameTimeout = math.MaxInt64 }},
 		{"keepResults", func(c *game.Config) { c.KeepResults = 0 }},
-		{"declineLock", func(c *game.Config) { c.DeclineLock = -1 }},
+		{"declineLock[1]", func(c *game.Config) { c.DeclineLock = []time.Duration{0, -1} }},
+		{"declineDecay", func(c *game.Config) { c.DeclineDecay = 0 }},
+		{"leaverLock", func(c *game.Config) { c.LeaverLock = -1 }},
+		{"loadTimeout", func(c *game.Config) { c.LoadTimeout = -1 }},
+		{"versions[0]", func(c *game.Config) { c.Versions = []string{""} }},
+		{"modes[0].rating.pool", func(c *game.Config) { c.Modes[0].Rating.Pool = "a/b" }},
+		{"modes[1].rating", func(c *game.Config) { c.Modes[1].Rating.Pool, c.Modes[1].Rating.Initial = c.Modes[0].ID, 5 }},
+		{"modes[0].rating.pool", func(c *game.Config) { c.Modes[0].Rating.Pool, c.Modes[1].Rating.Pool = c.Modes[1].ID, "other" }},
 		{"reconnectWindow", func(c *game.Config) { c.ReconnectWindow = -1 }},
 		{"helloTimeout", func(c *game.Config) { c.HelloTimeout = 0 }},
 		{"matchEvery", func(c *game.Config) { c.MatchEvery = 2 * time.Hour }},
@@ -56,7 +63,7 @@ func TestValidateNamesTheSetting(t *testing.T) {
 
 func TestValidateAcceptsDefaultsAndMeaningfulZeros(t *testing.T) {
 	zeros := twoModes()
-	zeros.ReadyCheck, zeros.DeclineLock, zeros.ReconnectWindow = 0, 0, 0
+	zeros.ReadyCheck, zeros.DeclineLock, zeros.ReconnectWindow = 0, nil, 0
 	zeros.Modes[0].QueueTimeout, zeros.Modes[0].ReadyCheck = 0, new(time.Duration(0))
 	for name, c := range map[string]game.Config{"default": game.DefaultConfig(), "modes": twoModes(), "zeros": zeros} {
 		if err := c.Validate(); err != nil {
@@ -85,7 +92,7 @@ func TestValidateName(t *testing.T) {
 
 func TestRatingValidate(t *testing.T) {
 	for _, r := range []game.Rating{{}, {Rating: -1e300, Deviation: 1e-9, Volatility: 0.06, Games: 3}} {
-		if err := r.Validate(); err != nil {
+		if err := game.CheckRating(r); err != nil {
 			t.Errorf("%+v: %v", r, err)
 		}
 	}
@@ -96,7 +103,7 @@ func TestRatingValidate(t *testing.T) {
 		"games":      {{Games: -1}},
 	} {
 		for _, r := range ratings {
-			if err := r.Validate(); !errors.Is(err, protocol.BadRequest) || !strings.Contains(err.Error(), field) {
+			if err := game.CheckRating(r); !errors.Is(err, protocol.BadRequest) || !strings.Contains(err.Error(), field) {
 				t.Errorf("%+v: got %v", r, err)
 			}
 		}

@@ -25,7 +25,7 @@ func (l *Lobby) Finish(ctx context.Context, matchID string, outcome game.Outcome
 func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating, error) {
 	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Rating, error) {
 		m, err := queue.Mode(tx, mode)
-		if err = cmp.Or(err, checkPlayerID(playerID)); err != nil {
+		if err = cmp.Or(err, game.CheckPlayerID(playerID)); err != nil {
 			return game.Rating{}, err
 		}
 		return tx.Rating(m, playerID), nil
@@ -36,7 +36,7 @@ func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating,
 func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating game.Rating) error {
 	return l.gateway.Do(ctx, func(tx *state.Tx) error {
 		m, err := queue.Mode(tx, mode)
-		if err = cmp.Or(err, checkPlayerID(playerID), rating.Validate()); err != nil {
+		if err = cmp.Or(err, game.CheckPlayerID(playerID), game.CheckRating(rating)); err != nil {
 			return err
 		}
 		tx.SetRating(m, playerID, rating)
@@ -47,7 +47,7 @@ func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating gam
 // Attributes returns what the backend has set for a player.
 func (l *Lobby) Attributes(ctx context.Context, playerID string) (game.Attributes, error) {
 	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Attributes, error) {
-		return tx.StoredAttributes(playerID), checkPlayerID(playerID)
+		return tx.StoredAttributes(playerID), game.CheckPlayerID(playerID)
 	})
 }
 
@@ -56,7 +56,7 @@ func (l *Lobby) Attributes(ctx context.Context, playerID string) (game.Attribute
 // the player's next ticket.
 func (l *Lobby) SetAttributes(ctx context.Context, playerID string, values game.Attributes) error {
 	checked, err := l.gateway.Config.CheckAttributes(values)
-	if err = cmp.Or(checkPlayerID(playerID), err); err != nil {
+	if err = cmp.Or(game.CheckPlayerID(playerID), err); err != nil {
 		return err
 	}
 	return l.gateway.Do(ctx, func(tx *state.Tx) error {

@@ -16,8 +16,6 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-const maxPlayerIDBytes = 128
-
 // hello admits a connection. With both a token and a resume secret, either is
 // enough, and the token decides if the two are of different players.
 func (s *Session) hello(request protocol.Request) error {
@@ -28,7 +26,7 @@ func (s *Session) hello(request protocol.Request) error {
 	if hello.Protocol != protocol.Version {
 		return protocol.VersionMismatch.Errorf("this server speaks protocol %d, not %d", protocol.Version, hello.Protocol)
 	}
-	if hello.Resume != "" && hello.Token == "" {
+	if hello.Resume != "" && hello.Token == "" && hello.Steam == "" {
 		return s.resume(hello.Resume)
 	}
 	name := cmp.Or(hello.Data, &protocol.PlayerData{}).Name
@@ -44,7 +42,9 @@ func (s *Session) hello(request protocol.Request) error {
 	// The secret names its player, so that no index has to.
 	secret := base64.RawURLEncoding.EncodeToString([]byte(who.ID)) + "." + rand.Text()
 	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest, Attributes: who.Attributes}
-	return s.conn.Greet(s.welcome(secret), func(tx *state.Tx, link player.Link) error {
+	welcome := s.welcome(secret)
+	welcome.Token = who.Token
+	return s.conn.Greet(welcome, func(tx *state.Tx, link player.Link) error {
 		player.SignIn(tx, link, secret, profile)
 		return nil
 	})
@@ -65,7 +65,7 @@ func (s *Session) welcome(secret string) protocol.Welcome {
 func ownerOf(secret string) string {
 	encoded, _, _ := strings.Cut(secret, ".")
 	id, err := base64.RawURLEncoding.DecodeString(encoded)
-	if err != nil || checkPlayerID(string(id)) != nil {
+	if err != nil || game.CheckPlayerID(string(id)) != nil {
 		return ""
 	}
 	return string(id)
@@ -78,7 +78,7 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 	defer cancel()
 	who, err := engine.Call(ctx, func() (Identity, error) {
 		return s.lobby.admit(ctx, Hello{
-			Realm: g.Name, Address: s.address, Token: hello.Token, Version: hello.Version, Name: text.Clean(name, g.Config.NameMax),
+			Realm: g.Name, Address: s.address, Token: hello.Token, Steam: hello.Steam, Version: hello.Version, Name: text.Clean(name, g.Config.NameMax),
 		})
 	})
 	if _, refused := errors.AsType[protocol.Code](err); err != nil && !refused {
@@ -87,7 +87,7 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 	if err != nil {
 		return Identity{}, err
 	}
-	if err := checkPlayerID(who.ID); err != nil {
+	if err := game.CheckPlayerID(who.ID); err != nil {
 		return Identity{}, protocol.Unauthorized.Errorf("%s", protocol.AsError(err).Message)
 	}
 	if who.Guest != strings.HasPrefix(who.ID, guestPrefix) {
@@ -103,11 +103,4 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 		return Identity{}, protocol.Unauthorized.Errorf("the sign-in's %s", protocol.AsError(err).Message)
 	}
 	return who, nil
-}
-
-func checkPlayerID(id string) error {
-	if id == "" || len(id) > maxPlayerIDBytes || !text.Plain(id) {
-		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
-	}
-	return nil
 }

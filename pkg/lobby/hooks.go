@@ -16,8 +16,8 @@ type Hooks struct {
 	// reaches it as "unavailable".
 	Admit func(context.Context, Hello) (Identity, error)
 
-	// RatingOf replaces the stored ratings. It is called when a player queues or
-	// starts a room's game.
+	// RatingOf supplies the ratings of the modes whose algorithm is custom. It is
+	// called when a player queues or starts a room's game.
 	RatingOf func(ctx context.Context, playerID, mode string) (float64, error)
 
 	// OnStart starts the game, within the config's StartTimeout. An error calls
@@ -25,7 +25,11 @@ type Hooks struct {
 	// match id, so it must be safe to repeat.
 	OnStart func(context.Context, game.Match) (game.Start, error)
 
-	// OnCancel is told of a start that was called off, and OnFinish of a game
+	// JoinToken makes the token that a player shows to the game server, each time
+	// that they are sent a game that OnStart has started. It must not block.
+	JoinToken func(game.Pass) string
+
+	// OnCancel is told of a game that was called off while starting or loading, and OnFinish of a game
 	// that has ended. OnFinish is told again if the backend then finishes a game
 	// that had ended in another way. Both are called at least once, and retried
 	// on an error for about an hour.
@@ -38,6 +42,7 @@ type Hello struct {
 	Realm   string
 	Address string // as given to [Lobby.Connect]
 	Token   string
+	Steam   string // a ticket, in hex
 	Version string // of the game
 	Name    string
 }
@@ -53,6 +58,11 @@ type Identity struct {
 	Guest bool
 	// Attributes are trusted. Those that the config does not declare are ignored.
 	Attributes game.Attributes
+	// Ratings are by mode or pool. They count where the algorithm is custom and the
+	// backend has stored none.
+	Ratings map[string]float64
+	// Token, if set, reaches the client in its welcome, to sign in with next time.
+	Token string
 }
 
 const guestPrefix = "guest:"

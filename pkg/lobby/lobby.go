@@ -96,3 +96,7 @@ func (l *Lobby) Started() <-chan struct{} { return l.gateway.Started() }
 // Ready returns nil while the lobby holds its lease and hears its channel, and
 // otherwise the reason. It does no I/O.
 func (l *Lobby) Ready() error { return l.gateway.Ready() }
+
+// Secret returns random bytes that all lobbies of the realm share through Redis,
+// for signing tokens where no key is configured. It is nil until [Lobby.Started].
+func (l *Lobby) Secret() []byte { return l.gateway.Secret() }

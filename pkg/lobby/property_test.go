@@ -47,7 +47,7 @@ type monkey struct {
 func (m *monkey) run() {
 	m.started, m.worked = map[string]string{}, map[string]bool{}
 	c := &m.config
-	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, time.Second, 3*time.Second, 6*time.Second, 2*time.Second
+	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, []time.Duration{time.Second, 2 * time.Second}, 3*time.Second, 6*time.Second, 2*time.Second
 	c.MaxRoomPlayers, c.MatchEvery = 3, 10*time.Millisecond
 	c.Modes[1].QueueTimeout = 8 * time.Second
 	c.Modes[1].ReplaceFailed = true

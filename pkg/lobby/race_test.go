@@ -68,7 +68,7 @@ func TestAHundredAcceptAtOnce(t *testing.T) {
 
 func TestCancelRacesTheMatch(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *cluster) {
-		c.config.DeclineLock = 0
+		c.config.DeclineLock = nil
 		ann, bob := c.start(2).signIn("ann", 0), c.signIn("bob", 1)
 		c.addMatcher(c.url, nil)
 		bob.do(`"queue/join","mode":"duel"`)

@@ -29,6 +29,7 @@ const (
 	UnknownMode     Code = "unknown-mode"
 	PartyTooLarge   Code = "party-too-large"
 	Conflict        Code = "conflict"
+	Banned          Code = "banned"
 )
 
 // Error returns the code.

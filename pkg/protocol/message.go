@@ -19,7 +19,8 @@ var messages = newRegistry(map[string]Message{
 // Welcome admits a player.
 type Welcome struct {
 	PlayerID string `json:"playerId"`
-	Resume   string `json:"resume"` // a secret that dies with the reconnect window
+	Resume   string `json:"resume"`          // a secret that dies with the reconnect window
+	Token    string `json:"token,omitempty"` // signs a guest in as the same player next time
 	Now      int64  `json:"now"`
 	Modes    []Mode `json:"modes"`
 	State    State  `json:"state,omitzero"`
@@ -60,6 +61,7 @@ type ListedRoom struct {
 	Mode       string `json:"mode"`
 	Players    int    `json:"players"`
 	MaxPlayers int    `json:"maxPlayers"`
+	Playing    bool   `json:"playing,omitempty"` // its game is in progress, and can be joined
 }
 
 // Chat is something that a member of the room said.

@@ -14,6 +14,7 @@ const (
 	MaxFrameBytes    = 16 << 10 // of one message
 	MaxDepth         = 16       // of nested objects and arrays in a message
 	MaxIDBytes       = 64       // of a request id
+	MaxVersionBytes  = 64       // of a game's version
 	MaxSettingsBytes = 4 << 10  // of a room's settings
 )
 
@@ -27,8 +28,9 @@ const (
 	CloseStateLost  = 4003 // the store no longer knows this connection
 	CloseReplaced   = 4100 // the same player connected again
 	CloseRefused    = 4101 // hello was missing, late or not accepted
-	CloseBanned     = 4102
+	CloseBanned     = 4102 // the player is banned
 	CloseFlooding   = 4103 // far more messages than the rate limit allows
+	CloseKicked     = 4104 // the backend removed the player, who may sign in again
 )
 
 // Reconnects reports whether a client should reconnect after a close with this

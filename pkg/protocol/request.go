@@ -27,6 +27,7 @@ var requests = newRegistry(map[string]Request{
 	"match/accept":  &MatchAccept{},
 	"match/decline": &MatchDecline{},
 	"game/loaded":   &GameLoaded{},
+	"game/rejoin":   &GameRejoin{},
 	"game/leave":    &GameLeave{},
 	"game/finish":   &GameFinish{},
 })
@@ -35,6 +36,7 @@ var requests = newRegistry(map[string]Request{
 type Hello struct {
 	Protocol int         `json:"protocol"`
 	Token    string      `json:"token,omitempty"`
+	Steam    string      `json:"steam,omitempty"`   // a ticket in hex, in place of a token
 	Resume   string      `json:"resume,omitempty"`  // from an earlier Welcome; enough by itself
 	Version  string      `json:"version,omitempty"` // of the game
 	Data     *PlayerData `json:"data,omitempty"`
@@ -74,6 +76,8 @@ type RoomCreate struct {
 	MinPlayers *int            `json:"minPlayers,omitempty"`
 	Private    bool            `json:"private,omitempty"`
 	Settings   json.RawMessage `json:"settings,omitempty"`
+	// JoinInProgress lets players join while the room's own game runs.
+	JoinInProgress bool `json:"joinInProgress,omitempty"`
 }
 
 // RoomUpdate changes the fields that it sets. Only the host may send it.
@@ -85,6 +89,8 @@ type RoomUpdate struct {
 	Private    *bool           `json:"private,omitempty"`
 	Open       *bool           `json:"open,omitempty"`
 	Settings   json.RawMessage `json:"settings,omitempty"`
+
+	JoinInProgress *bool `json:"joinInProgress,omitempty"`
 }
 
 // RoomJoin enters a public room by its id, or any room by its code.
@@ -148,6 +154,11 @@ type GameLoaded struct {
 	MatchID string `json:"matchId"`
 }
 
+// GameRejoin asks for the game part again, with a fresh join token.
+type GameRejoin struct {
+	MatchID string `json:"matchId"`
+}
+
 // GameLeave takes the sender out of a game.
 type GameLeave struct {
 	MatchID string `json:"matchId"`
@@ -179,5 +190,6 @@ func (*QueueLeave) request()   {}
 func (*MatchAccept) request()  {}
 func (*MatchDecline) request() {}
 func (*GameLoaded) request()   {}
+func (*GameRejoin) request()   {}
 func (*GameLeave) request()    {}
 func (*GameFinish) request()   {}

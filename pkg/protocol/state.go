@@ -14,6 +14,7 @@ type State struct {
 	Queued      *Queued `json:"queued"`
 	Match       *Match  `json:"match"`
 	Game        *Game   `json:"game"`
+	Result      *Result `json:"result"`
 	LockedUntil int64   `json:"lockedUntil"` // the player cannot queue before this time
 	Notice      *Notice `json:"notice"`
 }
@@ -65,6 +66,8 @@ type Room struct {
 	Settings   json.RawMessage `json:"settings"`
 	Stage      Stage           `json:"stage"`
 	Members    []Member        `json:"members"` // in order of arrival
+
+	JoinInProgress bool `json:"joinInProgress,omitempty"`
 }
 
 // Stage is what a room is doing.
@@ -105,6 +108,8 @@ type Match struct {
 	Deadline int64    `json:"deadline"`
 	Teams    []Team   `json:"teams"`
 	Accepted []string `json:"accepted"`
+	// GameID is set if the match offers seats in a game that is already running.
+	GameID string `json:"gameId,omitempty"`
 	Terms
 }
 
@@ -138,12 +143,35 @@ type Player struct {
 
 // Game is a match that has started.
 type Game struct {
-	ID    string          `json:"id"` // the match's
+	ID    string          `json:"id"` // the match's, or its GameID
 	Mode  string          `json:"mode"`
 	Teams []Team          `json:"teams"`
 	Phase Phase           `json:"phase"`
 	Data  json.RawMessage `json:"data"` // what the start hook gave this player
+	// LoadBy is when a game that is still loading is called off.
+	LoadBy int64 `json:"loadBy,omitempty"`
+	// JoinToken proves the player's seat to the game server. It is short-lived, and
+	// new each time that this part is sent.
+	JoinToken string `json:"joinToken,omitempty"`
 	Terms
+}
+
+// Result is how a player's last game was finished by the backend.
+type Result struct {
+	MatchID string `json:"matchId"`
+	Mode    string `json:"mode"`
+	Team    int    `json:"team"`
+	Ranks   []int  `json:"ranks,omitempty"` // by team; lower is better
+	Leaver  bool   `json:"leaver,omitempty"`
+	// Rating is nil if the game was unrated.
+	Rating *RatingChange `json:"rating,omitempty"`
+	At     int64         `json:"at"`
+}
+
+// RatingChange is what a game did to a player's rating.
+type RatingChange struct {
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
 }
 
 // Phase is how far a game has come.
@@ -175,5 +203,9 @@ const (
 	ReasonInsufficientPlayers Reason = "insufficient-players" // likewise, with too few queued for any match
 	ReasonReplacing           Reason = "replacing"            // the player's accept is kept while others are replaced
 	ReasonGameTimeout         Reason = "game-timeout"         // the game ran past its time limit
+	ReasonLoadFailed          Reason = "load-failed"          // a player did not load the game
+	ReasonSeatGone            Reason = "seat-gone"            // the running game no longer has the seat that it offered
+	ReasonGameEnded           Reason = "game-ended"           // the backend ended the game, or the player's part in it
+	ReasonRoomClosed          Reason = "room-closed"          // the backend closed the room
 	ReasonKicked              Reason = "kicked"               // the host removed the player
 )

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
@@ -41,6 +42,7 @@ type Gateway struct {
 	listing   *listing
 	outlook   outlook
 	tasks     tasks
+	secret    atomic.Pointer[[]byte]
 
 	mu     sync.RWMutex
 	conns  map[uint64]*Conn

@@ -17,14 +17,18 @@ const deadAfter = 5 * time.Second
 // register begins a new incarnation. Its lease and its timer are born in one
 // commit, so no lease can be left behind.
 func (g *Gateway) register(ctx context.Context) error {
+	var secret []byte
 	next := term{gateway: rand.Text()[:12]}
 	err := g.once(ctx, func(tx *state.Tx) error {
 		record := &state.Gateway{ID: next.gateway, Timer: tx.After(deadAfter)}
 		tx.Create(record)
 		tx.Also(func(c *store.Commit) { next.lease = c.Grant(record.Key()) })
-		return state.CheckFormat(tx)
+		err := state.CheckFormat(tx)
+		secret = tx.Format().Secret
+		return err
 	})
 	if err == nil {
+		g.secret.Store(&secret)
 		g.committer.setTerm(next)
 	}
 	return err
@@ -97,4 +101,13 @@ func (g *Gateway) forEach(keys []string, rule func(tx *state.Tx, key string)) []
 		}
 	}
 	return g.committer.doAll(rules)
+}
+
+// Secret returns the realm's secret, or nil before the first incarnation. A realm
+// that Redis has lost gets a new one, as it does new incarnations.
+func (g *Gateway) Secret() []byte {
+	if secret := g.secret.Load(); secret != nil {
+		return *secret
+	}
+	return nil
 }

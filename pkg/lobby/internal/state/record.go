@@ -7,6 +7,7 @@
 package state
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"reflect"
@@ -121,7 +122,8 @@ var ErrFormat = errors.New("unknown stored format")
 
 // Format says how a realm is stored.
 type Format struct {
-	Version int `cbor:"1,keyasint"`
+	Version int    `cbor:"1,keyasint"`
+	Secret  []byte `cbor:"2,keyasint"` // random, for gateways to share
 }
 
 // Key implements [Record].
@@ -129,11 +131,14 @@ func (*Format) Key() string { return formatKind }
 
 // CheckFormat marks a new realm, and refuses one of another format.
 func CheckFormat(tx *Tx) error {
-	switch format := find[*Format](tx, formatKind); {
+	switch format := tx.Format(); {
 	case format == nil:
-		tx.Create(&Format{Version: FormatVersion})
+		tx.Create(&Format{Version: FormatVersion, Secret: []byte(rand.Text() + rand.Text())})
 	case format.Version != FormatVersion:
 		return fmt.Errorf("%w: realm %s has format %d and this version of Foyer reads format %d", ErrFormat, tx.Realm, format.Version, FormatVersion)
 	}
 	return nil
 }
+
+// Format returns the realm's format, or nil for a new realm.
+func (tx *Tx) Format() *Format { return find[*Format](tx, formatKind) }

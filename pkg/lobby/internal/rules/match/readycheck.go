@@ -195,8 +195,8 @@ func release(tx *state.Tx, m *state.Match, players []*state.Player, reason proto
 }
 
 func lock(tx *state.Tx, p *state.Player) {
-	if tx.Config.DeclineLock > 0 {
-		p.LockedUntil = tx.After(tx.Config.DeclineLock).Due
+	if len(tx.Config.DeclineLock) > 0 {
+		p.LockedUntil = tx.After(tx.Config.DeclineLock[0]).Due
 	}
 }
 

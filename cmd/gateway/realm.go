@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/foyer/foyer/internal/auth"
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/handoff"
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/signing"
+	"github.com/foyer/foyer/pkg/lobby"
+)
+
+// newRealm returns a lobby whose hooks come from the config file.
+func newRealm(cfg config.Config, options lobby.Options) (httpapi.Realm, error) {
+	realm := httpapi.Realm{Name: options.Realm}
+	realm.Keys = signing.Ring{Configured: cfg.SigningKey, Shared: func() []byte { return realm.Lobby.Secret() }}
+
+	players, err := auth.New(cfg.Auth)
+	if err != nil {
+		return realm, err
+	}
+	options.Hooks.Admit = players.Admit
+
+	if cfg.Start.Webhook != "" {
+		webhook, err := handoff.NewWebhook(cfg.Start)
+		if err != nil {
+			return realm, err
+		}
+		options.Hooks.OnStart = webhook.Start
+	}
+
+	realm.Lobby, err = lobby.New(options)
+	return realm, err
+}
