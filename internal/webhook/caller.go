@@ -1,0 +1,135 @@
+package webhook
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+const (
+	attempts     = 3
+	firstPause   = 250 * time.Millisecond // doubles after each attempt
+	longestPause = 5 * time.Second        // that a Retry-After can ask for
+	maxAnswer    = game.MaxStartBytes
+)
+
+// Refusal is a 4xx answer that another attempt would not change.
+type Refusal struct {
+	Status int
+	Body   []byte
+}
+
+// Error leaves the body out, which may hold anything.
+func (r *Refusal) Error() string { return answered(r.Status) }
+
+// Caller sends JSON requests to a studio's servers, and repeats those that fail.
+type Caller struct{ client *http.Client }
+
+// NewCaller returns a caller. With a nil trust it uses the system's certificates.
+func NewCaller(attemptTimeout time.Duration, trust *tls.Config) *Caller {
+	return &Caller{&http.Client{
+		Timeout: attemptTimeout,
+		// A redirect would carry the credentials to a server nobody chose.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			TLSClientConfig:     trust,
+			MaxIdleConnsPerHost: 64, // starts come in bursts, all to one host
+			IdleConnTimeout:     time.Minute,
+		},
+	}}
+}
+
+// Do sends a fresh request from build until it gets a final answer, or runs out of
+// attempts. It repeats after a network error, a timeout, a 408, a 429 or a 5xx, and
+// after a 2xx of which the optional check complains.
+func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), check func(answer []byte) error) ([]byte, error) {
+	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+		request, err := build()
+		if err != nil {
+			return nil, withoutURL(err)
+		}
+		answer, err := c.send(request)
+		if err == nil && check != nil {
+			if err = check(answer); err != nil {
+				err = passing{error: err}
+			}
+		}
+		failure, again := errors.AsType[passing](err)
+		if !again {
+			return answer, err
+		}
+		err = fmt.Errorf("attempt %d of %d: %w", attempt, attempts, failure.error)
+		if attempt == attempts {
+			return nil, err
+		}
+		select {
+		case <-time.After(max(pause/2+rand.N(pause), failure.wait)):
+		case <-ctx.Done():
+			return nil, fmt.Errorf("%w after %w", ctx.Err(), err)
+		}
+	}
+}
+
+// passing is a failure that another attempt may not meet.
+type passing struct {
+	error
+	wait time.Duration // that the server asks for
+}
+
+func (c *Caller) send(request *http.Request) ([]byte, error) {
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "Foyer")
+	response, err := c.client.Do(request)
+	if err != nil {
+		return nil, passing{error: withoutURL(err)}
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
+	switch status := response.StatusCode; {
+	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
+		return nil, passing{errors.New(answered(status)), min(time.Duration(seconds)*time.Second, longestPause)}
+	case status >= http.StatusBadRequest:
+		return nil, &Refusal{Status: status, Body: body}
+	case status >= http.StatusMultipleChoices:
+		return nil, fmt.Errorf("%s, and redirects are not followed", answered(status))
+	case err != nil:
+		return nil, passing{error: err}
+	case len(body) > maxAnswer:
+		return nil, fmt.Errorf("the answer is larger than %d bytes", maxAnswer)
+	default:
+		return body, nil
+	}
+}
+
+func answered(status int) string {
+	return fmt.Sprintf("answered %d %s", status, http.StatusText(status))
+}
+
+// Server returns a URL's scheme and host, which is all of it that may go into a log.
+func Server(rawURL string) string {
+	u, err := url.Parse(rawURL)
+	if err != nil {
+		return ""
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String()
+}
+
+// withoutURL drops the URL that net/http puts in its errors, since a path or a
+// query may hold a key.
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
