@@ -83,7 +83,7 @@ func (b *rulebook) fillIn(m *Match, number int, team []*entry, now instant) {
 	var free quota // without roles, the first counts the seats
 	names := []string{""}
 	if b.roles != nil {
-		free, names = b.assign(team, now, m.Roles), b.roles.roles
+		free, names = b.assign(team, b.roles.quota, now, m.Roles), b.roles.roles
 	} else {
 		free[0] = uint8(b.mode.TeamSize)
 		for _, e := range team {

@@ -33,9 +33,9 @@ func (r *rule) rank(preferences []string) (ranks ranks) {
 
 // assign gives a team that can be cast its roles, with the least sum of ranks,
 // and returns the seats left.
-func (b *rulebook) assign(team []*entry, now instant, roles map[string]string) quota {
+func (b *rulebook) assign(team []*entry, free quota, now instant, roles map[string]string) quota {
 	r := b.roles
-	free, actors := r.quota, make([]actor, 0, 8)
+	actors := make([]actor, 0, 8)
 	for _, e := range team {
 		for i, wants := range b.wants(e, now) {
 			a := actor{id: e.ticket.Players[i].ID}

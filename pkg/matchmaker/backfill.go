@@ -1,0 +1,147 @@
+package matchmaker
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"time"
+)
+
+const (
+	// fillEffort bounds the tickets that a vacancy draws from the lanes.
+	fillEffort = 512
+	// fillSample is how many it draws from each other source, if the lanes have more.
+	fillSample = 64
+)
+
+// Vacancy is a running game that wants players.
+type Vacancy struct {
+	// Since is when it began to ask. Its window and limits relax from then, like
+	// a ticket's.
+	Since time.Time `yaml:"since" json:"since"`
+	// Players are those in the game and those who hold a reserved seat. A
+	// [Rule.Func] gets each as a ticket of one, with the player's ID.
+	Players []Player `yaml:"players" json:"players,omitempty"`
+	// Open are the seats to fill. An empty Role is any role. A seat whose team or
+	// role the mode lacks stays open; a mode without roles ignores Role.
+	Open []Seat `yaml:"open" json:"open"`
+	// Region and Choices are those of the game's [Match]. Newcomers must suit them.
+	Region  string            `yaml:"region" json:"region,omitempty"`
+	Choices map[string]string `yaml:"choices" json:"choices,omitempty"`
+	// Exclude lists the IDs of players who may not join.
+	Exclude []string `yaml:"exclude" json:"exclude,omitempty"`
+}
+
+// Filling is a ticket that takes open seats of one team.
+type Filling struct {
+	Ticket Ticket `yaml:"ticket" json:"ticket"`
+	Team   int    `yaml:"team" json:"team"`
+	// Roles are by player ID. It is nil without a roles rule.
+	Roles map[string]string `yaml:"roles" json:"roles,omitempty"`
+}
+
+// Fill returns tickets for some or all of the vacancy's seats, and takes them
+// out of the queue. It prefers the closest to the game's mean rating, then the
+// oldest, and lists them in that order. However long the queue, it looks at
+// only some hundreds of tickets, so a later call may find more.
+func (q *Queue) Fill(now time.Time, v Vacancy) []Filling {
+	if q.Len() == 0 || len(v.Open) == 0 {
+		return nil
+	}
+	q.settle()
+	g, open := q.newGame(v, instantOf(now)), q.newOpenings(v.Open)
+	var fillings []Filling
+	for _, e := range q.applicants(g, open) {
+		if e.seats > open[0].left || !g.admits(e) {
+			continue
+		}
+		if team, ok := q.seatIn(open, e, g.now); ok {
+			g.join(e)
+			q.remove(e)
+			fillings = append(fillings, Filling{Ticket: e.ticket, Team: team})
+		}
+	}
+	q.castFillings(fillings, open, g.now)
+	q.byID.prune(q.rota)
+	return fillings
+}
+
+// applicants returns tickets inside the windows, in the order of preference.
+func (q *Queue) applicants(g *game, open []opening) []*entry {
+	var found []*entry
+	whole := q.Len() <= fillEffort
+	if g.rated {
+		found, whole = q.nearGame(g, open)
+	} else {
+		found = slices.Clone(q.rota[:min(q.Len(), fillEffort)])
+	}
+	if !whole {
+		found = q.samples(found, g)
+	}
+	found = slices.DeleteFunc(found, func(e *entry) bool {
+		return e.gone() || e.ticket.NoFill || g.rated && !q.inWindows(&g.centre, e, g.now)
+	})
+	if g.rated {
+		g.centre.sortByCloseness(found)
+	} else {
+		slices.SortFunc(found, compareAges)
+	}
+	return slices.Compact(found)
+}
+
+// nearGame shares the effort among the lanes that can serve the game. It also
+// reports whether it walked each to the edge of the window.
+func (q *Queue) nearGame(g *game, open []opening) (found []*entry, whole bool) {
+	var wanted roleSet
+	for i := range open {
+		wanted |= open[i].roles()
+	}
+	home, bound := q.gameHome(g)
+	lanes := slices.DeleteFunc(slices.Clone(q.lanes), func(l *lane) bool {
+		return l.len == 0 || l.seats > open[0].left || bound && l.home != home ||
+			q.roles != nil && q.roles.until == forever && l.offers&wanted == 0
+	})
+	// Short lanes go first, and leave what they do not use to the long ones.
+	slices.SortStableFunc(lanes, func(a, b *lane) int { return cmp.Compare(a.len, b.len) })
+	window, whole := q.window(&g.centre, g.now), true
+	for i, l := range lanes {
+		share := max((fillEffort-len(found))/(len(lanes)-i), 1)
+		for e := range l.nearest(&g.centre) {
+			if g.centre.distance(e) > window {
+				break
+			}
+			if share--; share < 0 {
+				whole = false
+				break
+			}
+			found = append(found, e)
+		}
+	}
+	return found, whole
+}
+
+// gameHome returns the home of the lanes that the game keeps to, if it does.
+func (q *Queue) gameHome(g *game) (home int, bound bool) {
+	i := q.homeIndex
+	if i < 0 || !g.settled[i] || g.centre.wait(g.now) >= q.rules[i].until {
+		return 0, false
+	}
+	return q.homes[g.centre.traits[i].text], true
+}
+
+// samples adds tickets that a crowd of refused ones may hide: the latest, those
+// with a value that the game settled on, and a run that moves with the time.
+func (q *Queue) samples(found []*entry, g *game) []*entry {
+	found = append(found, q.rota[max(0, q.Len()-fillSample):]...)
+	for i := range q.rules {
+		if p := q.index[key{rule: i, text: g.centre.traits[i].text}]; p != nil && g.settled[i] {
+			found = append(found, p.entries[:min(len(p.entries), fillSample)]...)
+		}
+	}
+	const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
+	start, _ := bits.Mul64(uint64(g.now)*scatter, uint64(q.Len()))
+	for i := range fillSample {
+		found = append(found, q.rota[(int(start)+i)%q.Len()])
+	}
+	return found
+}

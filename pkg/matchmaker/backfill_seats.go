@@ -1,0 +1,109 @@
+package matchmaker
+
+import (
+	"cmp"
+	"slices"
+)
+
+// An opening is the open seats of one team.
+type opening struct {
+	team    int
+	left    int   // seats not taken yet
+	wild    int   // seats of any role that have not been given one
+	quota   quota // the other seats, taken or not
+	cast    casting
+	members []*entry
+}
+
+// newOpenings returns one for each team, in the order of sortOpenings.
+func (b *rulebook) newOpenings(seats []Seat) []opening {
+	open := make([]opening, b.mode.Teams)
+	for team := range open {
+		open[team].team = team
+	}
+	for _, s := range seats {
+		if s.Team < 0 || s.Team >= len(open) || open[s.Team].left == b.mode.TeamSize {
+			continue
+		}
+		o := &open[s.Team]
+		if b.roles == nil || s.Role == "" {
+			o.wild++
+			o.left++
+		} else if role := slices.Index(b.roles.roles, s.Role); role >= 0 {
+			o.quota[role]++
+			o.cast.free[role]++
+			o.left++
+		}
+	}
+	sortOpenings(open)
+	return open
+}
+
+// sortOpenings puts the team that lacks most players first.
+func sortOpenings(open []opening) {
+	slices.SortFunc(open, func(a, b opening) int { return cmp.Or(b.left-a.left, a.team-b.team) })
+}
+
+// roles returns those that the seats take.
+func (o *opening) roles() (set roleSet) {
+	for role, seats := range o.quota {
+		if seats > 0 || o.wild > 0 {
+			set |= 1 << role
+		}
+	}
+	return set
+}
+
+// seatIn puts the party on the first team that has seats for it.
+func (b *rulebook) seatIn(open []opening, e *entry, now instant) (team int, ok bool) {
+	for i := 0; i < len(open) && open[i].left >= e.seats; i++ {
+		if o := &open[i]; b.roles == nil || o.castParty(b.wants(e, now), e.traits[b.roleIndex].ranks) {
+			team, o.left, o.members = o.team, o.left-e.seats, append(o.members, e)
+			sortOpenings(open)
+			return team, true
+		}
+	}
+	return 0, false
+}
+
+// castParty casts all of a party or none. A player for whom no role is left
+// turns a seat of any role into one of their favourite.
+func (o *opening) castParty(party []roleSet, preferences []ranks) bool {
+	next := *o
+	next.cast.role = slices.Clone(o.cast.role)
+	for i, wants := range party {
+		for !next.cast.add(wants) {
+			if next.wild == 0 {
+				return false
+			}
+			favourite := wants.first()
+			for set := wants; set != 0; set &= set - 1 {
+				if preferences[i][set.first()] < preferences[i][favourite] {
+					favourite = set.first()
+				}
+			}
+			next.wild--
+			next.quota[favourite]++
+			next.cast.free[favourite]++
+		}
+	}
+	*o = next
+	return true
+}
+
+// castFillings names the roles, once each team's newcomers are all known.
+func (b *rulebook) castFillings(fillings []Filling, open []opening, now instant) {
+	if b.roles == nil || len(fillings) == 0 {
+		return
+	}
+	roles := map[string]string{}
+	for i := range open {
+		b.assign(open[i].members, open[i].quota, now, roles)
+	}
+	for i, f := range fillings {
+		fillings[i].Roles = make(map[string]string, len(f.Ticket.Players))
+		for _, p := range f.Ticket.Players {
+			fillings[i].Roles[p.ID] = roles[p.ID]
+		}
+	}
+}
