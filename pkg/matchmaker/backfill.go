@@ -2,7 +2,7 @@ package matchmaker
 
 import (
 	"cmp"
-	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -138,10 +138,10 @@ func (q *Queue) samples(found []*entry, g *game) []*entry {
 			found = append(found, p.entries[:min(len(p.entries), fillSample)]...)
 		}
 	}
-	const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
-	start, _ := bits.Mul64(uint64(g.now)*scatter, uint64(q.Len()))
+	// The generator only scrambles the time, so that no rhythm of calls keeps missing a ticket.
+	start := rand.NewPCG(uint64(g.now), 0).Uint64() >> 33
 	for i := range fillSample {
-		found = append(found, q.rota[(int(start)+i)%q.Len()])
+		found = append(found, q.rota[(int(start)%q.Len()+i)%q.Len()])
 	}
 	return found
 }

@@ -15,4 +15,3 @@ func (s *search) closest(anchor *entry) (proposal, bool) {
 	}
 	return s.propose(anchor, s.now)
 }
-
