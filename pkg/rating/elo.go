@@ -1,0 +1,31 @@
+package rating
+
+import (
+	"math"
+	"slices"
+)
+
+// elo plays each team's average against each other team's, and moves all its
+// players by the mean of those changes.
+type elo struct{ k float64 }
+
+func (e elo) rate(teams [][]Rating, ranks []int) [][]step {
+	sides := averages(teams)
+	steps := make([][]step, len(teams))
+	for i, team := range teams {
+		var surprise float64
+		for j := range teams {
+			if j != i {
+				surprise += score(ranks[i], ranks[j]) - eloExpected(sides[i].Rating-sides[j].Rating)
+			}
+		}
+		steps[i] = slices.Repeat([]step{{gain: e.k * surprise / float64(len(teams)-1)}}, len(team))
+	}
+	return steps
+}
+
+func (elo) winProbability(a, b []Rating) float64 {
+	return eloExpected(average(a).Rating - average(b).Rating)
+}
+
+func eloExpected(lead float64) float64 { return 1 / (1 + math.Pow(10, -lead/400)) }

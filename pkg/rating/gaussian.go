@@ -1,0 +1,89 @@
+package rating
+
+import "math"
+
+// gaussianSkill is what OpenSkill and TrueSkill share: a skill is a normal
+// distribution, and a team's is the sum of its players'.
+type gaussianSkill struct{ deviation, beta, tau float64 }
+
+type gaussian struct{ mean, variance float64 }
+
+// total is a team's skill, with drift added to each player's.
+func total(team []Rating, drift float64) gaussian {
+	var sum gaussian
+	for _, r := range team {
+		sum.mean += r.Rating
+		sum.variance += square(r.Deviation) + square(drift)
+	}
+	return sum
+}
+
+// share divides a team's change among its players by their part of its
+// variance. The team gains gain and loses the fraction shrink of its variance,
+// of which each player keeps at least the fraction floor.
+func (g gaussianSkill) share(team []Rating, teamVariance, gain, shrink, floor float64) []step {
+	steps := make([]step, len(team))
+	for i, r := range team {
+		variance := square(r.Deviation) + square(g.tau)
+		part := variance / teamVariance
+		steps[i] = step{gain: part * gain, deviation: math.Sqrt(variance * max(1-part*shrink, floor))}
+	}
+	return steps
+}
+
+// outperforms is the chance that a does better than b, with the variance luck
+// in the game.
+func outperforms(a, b []Rating, luck float64) float64 {
+	x, y := total(a, 0), total(b, 0)
+	return cdf((x.mean - y.mean) / math.Sqrt(luck+x.variance+y.variance))
+}
+
+func square(x float64) float64 { return x * x }
+
+func pdf(x float64) float64 { return math.Exp(-x*x/2) / math.Sqrt(2*math.Pi) }
+
+func cdf(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
+
+// excess is how far above z a standard normal value lies on average, given that
+// it lies above z.
+func excess(z float64) float64 {
+	if z < 5 {
+		return pdf(z)/cdf(-z) - z
+	}
+	// Far out both of those vanish, but Laplace's continued fraction is exact.
+	var tail float64
+	for k := 40.0; k >= 1; k-- {
+		tail = k / (z + tail)
+	}
+	return tail
+}
+
+// above returns the mean of a standard normal value that lies above z, and the
+// fraction of its variance that this knowledge removes.
+func above(z float64) (mean, shrink float64) {
+	e := excess(z)
+	return z + e, (z + e) * e
+}
+
+// around is like [above] for a value within margin of centre.
+func around(centre, margin float64) (mean, shrink float64) {
+	if centre < 0 {
+		mean, shrink = around(-centre, margin)
+		return -mean, shrink
+	}
+	low, high := centre-margin, centre+margin
+	if margin*(1+centre) < 1e-4 { // the value is as good as known
+		return centre, 1
+	}
+	if low > 1e3 { // it is pressed against the nearer end
+		return low + min(margin, 1/low), 1
+	}
+	// The mass is in units of pdf(low), so that it does not vanish far out.
+	ratio := math.Exp(-2 * margin * centre)
+	mass := (cdf(-low) - cdf(-high)) / pdf(low)
+	if low > 0 {
+		mass = 1/(low+excess(low)) - ratio/(high+excess(high))
+	}
+	mean = (1 - ratio) / mass
+	return mean, square(mean) + (high*ratio-low)/mass
+}

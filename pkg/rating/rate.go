@@ -1,0 +1,112 @@
+package rating
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A model is one algorithm. It is given only ratings that are [System.bounded].
+type model interface {
+	// rate returns a step for each player, in the shape of teams.
+	rate(teams [][]Rating, ranks []int) [][]step
+	winProbability(a, b []Rating) float64
+}
+
+// A step is what a game does to one player. A zero deviation or volatility
+// leaves the player's as it is.
+type step struct{ gain, deviation, volatility float64 }
+
+// Rate returns the ratings after a game, in the shape of teams, which it does not
+// modify. There are two or more teams, of any sizes, and one rank a team: lower
+// is better and equal is a draw. Finite ratings always give finite ratings.
+func (s System) Rate(teams [][]Rating, ranks []int) ([][]Rating, error) {
+	if err := cmp.Or(s.Validate(), checkGame(teams, ranks)); err != nil {
+		return nil, err
+	}
+	after, before := make([][]Rating, len(teams)), make([][]Rating, len(teams))
+	for i, team := range teams {
+		after[i], before[i] = slices.Clone(team), s.bounded(team)
+	}
+	if s.Algorithm == Custom {
+		return after, nil
+	}
+	for i, steps := range s.model().rate(before, ranks) {
+		for j, step := range steps {
+			r := &after[i][j]
+			r.Rating += step.gain
+			r.Deviation = cmp.Or(step.deviation, r.Deviation)
+			r.Volatility = cmp.Or(step.volatility, r.Volatility)
+			r.Games = min(r.Games, math.MaxInt-1) + 1
+		}
+	}
+	return after, nil
+}
+
+// WinProbability is the chance that team a beats team b, if they do not draw.
+// Neither may be empty. Custom knows nothing of its scale, and says one half.
+func (s System) WinProbability(a, b []Rating) float64 {
+	if m := s.model(); m != nil {
+		return m.winProbability(s.bounded(a), s.bounded(b))
+	}
+	return 0.5
+}
+
+// bounded returns the team with its defaults, and within the range in which the
+// arithmetic is safe.
+func (s System) bounded(team []Rating) []Rating {
+	out := make([]Rating, len(team))
+	for i, r := range team {
+		r = s.Complete(r)
+		out[i] = Rating{
+			Rating:     clamp(r.Rating, -largest, largest),
+			Deviation:  clamp(r.Deviation, smallest, largest),
+			Volatility: clamp(r.Volatility, smallest, mostVolatility),
+		}
+	}
+	return out
+}
+
+func checkGame(teams [][]Rating, ranks []int) error {
+	if len(teams) < 2 {
+		return errors.New("a rated game needs two or more teams")
+	}
+	if len(ranks) != len(teams) {
+		return fmt.Errorf("%d teams need %d ranks, not %d", len(teams), len(teams), len(ranks))
+	}
+	for i, team := range teams {
+		if len(team) == 0 {
+			return fmt.Errorf("team %d is empty", i)
+		}
+		for j, r := range team {
+			if !finite(r.Rating) || !finite(r.Deviation) || !finite(r.Volatility) || r.Deviation < 0 || r.Volatility < 0 {
+				return fmt.Errorf("player %d of team %d: %+v is not finite, or has a negative deviation or volatility", j, i, r)
+			}
+		}
+	}
+	return nil
+}
+
+// score is 1 for a win, 0.5 for a draw and 0 for a loss.
+func score(rank, against int) float64 { return float64(1+cmp.Compare(against, rank)) / 2 }
+
+// average is the one player who stands for a team in a two-player algorithm.
+func average(team []Rating) Rating {
+	var sum, variance float64
+	for _, r := range team {
+		sum += r.Rating
+		variance += r.Deviation * r.Deviation
+	}
+	n := float64(len(team))
+	return Rating{Rating: sum / n, Deviation: math.Sqrt(variance / n)}
+}
+
+func averages(teams [][]Rating) []Rating {
+	all := make([]Rating, len(teams))
+	for i, team := range teams {
+		all[i] = average(team)
+	}
+	return all
+}

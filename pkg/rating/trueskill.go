@@ -1,0 +1,100 @@
+package rating
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	mostSweeps = 30
+	// leastKept is the least fraction of a variance that one comparison leaves. A
+	// draw that the settings call impossible would otherwise leave none.
+	leastKept = 1e-9
+)
+
+// trueSkill lines the teams up by rank and passes messages between neighbours
+// until they agree on how well each team performed.
+type trueSkill struct {
+	gaussianSkill
+	drawProbability float64
+}
+
+// A message is a Gaussian in the form in which products are sums. Its mean is
+// relative to the expected performance of the team that receives it.
+type message struct{ precision, pull float64 }
+
+// A performance is what is known of how well one team played.
+type performance struct {
+	team, players, rank   int
+	prior                 gaussian
+	fromBetter, fromWorse message
+}
+
+// given returns the belief after the messages, with a mean relative to the prior's.
+func (p *performance) given(messages ...message) gaussian {
+	precision, pull := 1/p.prior.variance, 0.0
+	for _, m := range messages {
+		precision += m.precision
+		pull += m.pull
+	}
+	return gaussian{pull / precision, 1 / precision}
+}
+
+func (t trueSkill) rate(teams [][]Rating, ranks []int) [][]step {
+	line := make([]performance, len(teams))
+	for i, team := range teams {
+		line[i] = performance{team: i, players: len(team), rank: ranks[i], prior: total(team, t.tau)}
+		line[i].prior.variance += float64(len(team)) * square(t.beta)
+	}
+	slices.SortStableFunc(line, func(a, b performance) int { return cmp.Compare(a.rank, b.rank) })
+
+	for range mostSweeps {
+		var moved float64
+		for i := range len(line) - 1 {
+			moved = max(moved, t.compare(&line[i], &line[i+1]))
+		}
+		for i := len(line) - 3; i >= 0; i-- {
+			moved = max(moved, t.compare(&line[i], &line[i+1]))
+		}
+		if moved < 1e-9 {
+			break
+		}
+	}
+
+	steps := make([][]step, len(teams))
+	for _, p := range line {
+		after := p.given(p.fromBetter, p.fromWorse)
+		steps[p.team] = t.share(teams[p.team], p.prior.variance, after.mean, 1-after.variance/p.prior.variance, leastKept)
+	}
+	return steps
+}
+
+// compare renews the messages between two neighbours, and returns how far that
+// moved the better one, in deviations.
+func (t trueSkill) compare(better, worse *performance) float64 {
+	a, b := better.given(better.fromBetter), worse.given(worse.fromWorse)
+	c := math.Sqrt(a.variance + b.variance)
+	lead := (better.prior.mean - worse.prior.mean + a.mean - b.mean) / c
+	margin := math.Erfinv(t.drawProbability) * math.Sqrt(2*float64(better.players+worse.players)) * t.beta / c
+
+	shift, shrink := above(margin - lead)
+	if better.rank == worse.rank {
+		shift, shrink = around(-lead, margin)
+	}
+	shrink = clamp(shrink, 0, 1-leastKept)
+	tell := func(g gaussian, shift float64) message {
+		lost := shrink * g.variance / square(c)
+		left := g.variance * (1 - lost)
+		return message{lost / left, (g.mean*lost + g.variance*shift/c) / left}
+	}
+
+	before := better.given(better.fromBetter, better.fromWorse)
+	better.fromWorse, worse.fromBetter = tell(a, shift), tell(b, -shift)
+	after := better.given(better.fromBetter, better.fromWorse)
+	return math.Abs(after.mean-before.mean) / math.Sqrt(better.prior.variance)
+}
+
+func (t trueSkill) winProbability(a, b []Rating) float64 {
+	return outperforms(a, b, float64(len(a)+len(b))*square(t.beta))
+}
