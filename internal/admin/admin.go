@@ -54,13 +54,13 @@ type route func(*lobby.Lobby, *http.Request) (answer any, err error)
 
 func (o Options) serve(call route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		l, err := o.Realms.Pick(r)
+		realm, err := o.Realms.Pick(r)
 		if err != nil {
 			httpapi.Refuse(w, err)
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-		answer, err := call(l, r)
+		answer, err := call(realm.Lobby, r)
 		if err != nil {
 			// The caller is told only to try again, so the cause goes to the log.
 			if protocol.AsError(err).Code == protocol.Unavailable {

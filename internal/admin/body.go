@@ -16,7 +16,12 @@ const maxBodyBytes = 64 << 10
 var kindNames = map[reflect.Kind]string{
 	reflect.Float64: "a finite number",
 	reflect.Int:     "a whole number",
+	reflect.Int64:   "a whole number",
+	reflect.Bool:    "true or false",
+	reflect.String:  "text",
 	reflect.Slice:   "a list",
+	reflect.Map:     "an object",
+	reflect.Struct:  "an object",
 }
 
 // readBody decodes a JSON object into target. An empty body is an empty object.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-chi/chi/v5"
 	"github.com/gorilla/websocket"
 
 	"github.com/foyer/foyer/internal/config"
@@ -22,6 +23,8 @@ const shutdownGrace = time.Second
 type Options struct {
 	Realms httpapi.Realms
 	Access config.Access
+	// Mount, if set, adds routes beside the socket's.
+	Mount func(chi.Router)
 }
 
 // Gateway is the handler of the public port.
@@ -61,6 +64,9 @@ func New(o Options) *Gateway {
 	}
 	router := httpapi.NewRouter(g.Ready)
 	router.With(clientAddress(o.Access.TrustedProxies), g.admit).Get("/v1/ws", g.connect)
+	if o.Mount != nil {
+		o.Mount(router)
+	}
 	g.Handler = router
 	return g
 }
@@ -93,7 +99,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 // connect returns after the upgrade, which frees the request and the buffers
 // and stack that net/http keeps for it.
 func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
-	l, err := g.Realms.Pick(r)
+	realm, err := g.Realms.Pick(r)
 	if err == nil {
 		err = g.takePlace()
 	}
@@ -110,7 +116,7 @@ func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 	g.track(s)
 	go func() {
 		defer g.freePlace(s)
-		s.serve(l.Connect(s, address))
+		s.serve(realm.Lobby.Connect(s, address))
 	}()
 }
 

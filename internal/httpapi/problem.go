@@ -16,6 +16,7 @@ import (
 var statuses = map[protocol.Code]int{
 	protocol.BadRequest:   http.StatusBadRequest,
 	protocol.Unauthorized: http.StatusUnauthorized,
+	protocol.Banned:       http.StatusForbidden,
 	protocol.NotFound:     http.StatusNotFound,
 	protocol.UnknownMode:  http.StatusNotFound,
 	protocol.RateLimited:  http.StatusTooManyRequests,

@@ -21,20 +21,20 @@ type Realm struct {
 // Realms are the realms that a gateway serves. The first is the default.
 type Realms []Realm
 
-// Pick returns the lobby that the request's ?realm= names.
-func (realms Realms) Pick(r *http.Request) (*lobby.Lobby, error) {
+// Pick returns the realm that the request's ?realm= names.
+func (realms Realms) Pick(r *http.Request) (Realm, error) {
 	// URL.Query drops what it cannot parse, which would pick the default realm.
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return nil, protocol.BadRequest.Errorf("the query is malformed: %v", err)
+		return Realm{}, protocol.BadRequest.Errorf("the query is malformed: %v", err)
 	}
 	name := cmp.Or(query.Get("realm"), realms[0].Name)
 	for _, realm := range realms {
 		if realm.Name == name {
-			return realm.Lobby, nil
+			return realm, nil
 		}
 	}
-	return nil, protocol.NotFound.Errorf("there is no realm %.64q", name)
+	return Realm{}, protocol.NotFound.Errorf("there is no realm %.64q", name)
 }
 
 // Ready returns nil while every realm can serve.
