@@ -20,12 +20,8 @@ func newRealm(cfg config.Config, options lobby.Options) (httpapi.Realm, error) {
 	}
 	options.Hooks.Admit = players.Admit
 
-	if cfg.Start.Webhook != "" {
-		webhook, err := handoff.NewWebhook(cfg.Start)
-		if err != nil {
-			return realm, err
-		}
-		options.Hooks.OnStart = webhook.Start
+	if err := handoff.Install(&options.Hooks, cfg.Handoff, realm.Keys); err != nil {
+		return realm, err
 	}
 
 	realm.Lobby, err = lobby.New(options)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"reflect"
-	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 )
@@ -17,6 +16,7 @@ import (
 type Config struct {
 	game.Config `yaml:",inline"`
 	Access      `yaml:",inline"`
+	Handoff     `yaml:",inline"`
 	// Realms are separate pools of players. The first is the default.
 	Realms []string `yaml:"realms"`
 	Auth   Auth     `yaml:"auth"`
@@ -25,7 +25,6 @@ type Config struct {
 	// SigningKey signs the tokens that Foyer issues. Without one, each realm uses a
 	// random key that is kept in Redis.
 	SigningKey Secrets `yaml:"signingKey"`
-	Start      Start   `yaml:"start"`
 }
 
 // Secrets are the values of a secret during a rotation. All are accepted, and the
@@ -48,17 +47,18 @@ type Access struct {
 // Default returns the config of an empty file.
 func Default() Config {
 	return Config{
-		Config: game.DefaultConfig(),
-		Access: Access{ConnectsPerMinute: 600, MaxConnections: 50_000},
-		Realms: []string{"main"},
-		Start:  Start{AttemptTimeout: 5 * time.Second},
+		Config:  game.DefaultConfig(),
+		Access:  Access{ConnectsPerMinute: 600, MaxConnections: 50_000},
+		Realms:  []string{"main"},
+		Handoff: defaultHandoff(),
 	}
 }
 
 // blanks are what new elements of lists and maps start from, where that is not
 // the zero value. A type can also set its own defaults in UnmarshalYAML.
 var blanks = map[reflect.Type]func() any{
-	reflect.TypeFor[game.Mode](): func() any { return game.NewMode("", 2, 5) },
+	reflect.TypeFor[modeSection](): func() any { return modeSection{Rules: game.NewMode("", 2, 5)} },
+	reflect.TypeFor[Start]():       func() any { return defaultStart() },
 }
 
 // Error is a fault in a config file.

@@ -56,7 +56,7 @@ func TestAFullFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 		AllowedOrigins: []Origin{"https://game.example", "https://*.game.example"},
 		TrustedProxies: []Network{{netip.MustParsePrefix("10.0.0.0/8")}, {netip.MustParsePrefix("192.0.2.7/32")}},
 	}
-	want.Start.Webhook, want.Start.Secret = "https://backend.example/start?key=hidden", "whsec_YS10ZXN0LXdlYmhvb2sta2V5LW9mLTMyLWJ5dGVzISE="
+	want.Start.Webhook, want.Start.Secret = "https://backend.example/start?key=hidden", Secrets{"whsec_YS10ZXN0LXdlYmhvb2sta2V5LW9mLTMyLWJ5dGVzISE="}
 	duel, ranked := game.NewMode("duel", 2, 1), game.NewMode("ranked", 2, 5)
 	duel.ReadyCheck, duel.WidenPerSecond, duel.Rating.Algorithm, ranked.MaxWindow = new(time.Duration), 2.5, "elo", 1500
 	want.Modes = []game.Mode{duel, ranked}
@@ -75,7 +75,7 @@ func TestAFullFileReadsTheSameHoweverItIsSaved(t *testing.T) {
 	}
 
 	summary := want.Summary()
-	for _, hidden := range []string{secret, want.AdminKey[0], want.Start.Secret, "hidden"} {
+	for _, hidden := range []string{secret, want.AdminKey[0], want.Start.Secret[0], "hidden"} {
 		if strings.Contains(summary, hidden) {
 			t.Errorf("the summary shows %q:\n%s", hidden, summary)
 		}

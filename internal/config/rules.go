@@ -29,11 +29,24 @@ func parseRules(text string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, rules := fieldsOf(reflect.ValueOf(Config{})), fieldsOf(reflect.ValueOf(game.Config{}))
-	root.pairs = slices.DeleteFunc(root.pairs, func(p pair) bool {
-		return all[p.key.text].IsValid() && !rules[p.key.text].IsValid()
-	})
+	root.keepRules(Config{}, game.Config{})
+	for _, p := range root.pairs {
+		if p.key.text == "modes" {
+			for _, mode := range p.value.items {
+				mode.keepRules(modeSection{}, game.Mode{})
+			}
+		}
+	}
 	return root, root.unset()
+}
+
+// keepRules removes the keys that section has and rules lacks. Unknown keys stay,
+// to be reported.
+func (n *node) keepRules(section, rules any) {
+	all, kept := fieldsOf(reflect.ValueOf(section)), fieldsOf(reflect.ValueOf(rules))
+	n.pairs = slices.DeleteFunc(n.pairs, func(p pair) bool {
+		return all[p.key.text].IsValid() && !kept[p.key.text].IsValid()
+	})
 }
 
 // unset returns an error for the first reference that is left in n.

@@ -11,9 +11,10 @@ func TestLoadRulesNeedsOnlyTheVariablesOfTheRules(t *testing.T) {
 	t.Setenv("FOYER_TEST_SIZE", "3")
 	const secrets = "adminKey: ${FOYER_TEST_UNSET}\nstart: {webhook: '${FOYER_TEST_UNSET}', secret: '${FOYER_TEST_UNSET}'}\n"
 	for text, want := range map[string]string{
-		"modes:\n- {id: a, teamSize: ${FOYER_TEST_SIZE}}": "",
-		"modes:\n- id: a${FOYER_TEST_UNSET}":              ":4: the environment variable FOYER_TEST_UNSET is not set",
-		"mode: []":                                        `:3: unknown key "mode"; did you mean "modes"?`,
+		"modes:\n- {id: a, teamSize: ${FOYER_TEST_SIZE}}":                                              "",
+		"modes:\n- id: a${FOYER_TEST_UNSET}":                                                           ":4: the environment variable FOYER_TEST_UNSET is not set",
+		"modes:\n- {id: a, teamSize: 3, start: {webhook: 'https://x', secret: '${FOYER_TEST_UNSET}'}}": "",
+		"mode: []": `:3: unknown key "mode"; did you mean "modes"?`,
 	} {
 		path := filepath.Join(t.TempDir(), "foyer.yaml")
 		if err := os.WriteFile(path, []byte(secrets+text), 0o600); err != nil {

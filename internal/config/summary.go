@@ -18,7 +18,8 @@ func (c *Config) Summary() string {
 	row("realms", "%s", joined(c.Realms))
 	row("sign-in", "%s", c.Auth.describe())
 	row("admin API", "%s", choose(len(c.AdminKey) > 0, "on", "off (no adminKey)"))
-	row("start hook", "%s", cmp.Or(c.Start.Server(), "none"))
+	row("start hook", "%s", c.Start.describe())
+	row("events", "%s", c.Events.describe())
 	row("sockets", "at most %d; %s", c.MaxConnections,
 		choose(c.ConnectsPerMinute > 0, fmt.Sprintf("%d connects a minute per address", c.ConnectsPerMinute), "no limit per address"))
 	row("origins", "%s", joined(append([]Origin{"the gateway's own"}, c.AllowedOrigins...)))
@@ -26,6 +27,9 @@ func (c *Config) Summary() string {
 	row("rooms", "up to %d players; a dropped player has %v to return", c.MaxRoomPlayers, c.ReconnectWindow)
 	for i := range c.Modes {
 		row("mode", "%s", describeMode(&c.Modes[i], c.ReadyCheck))
+		if start, own := c.ModeStarts[c.Modes[i].ID]; own {
+			row("", "start hook: %s", start.describe())
+		}
 	}
 	if len(c.Modes) == 0 {
 		row("modes", "none (rooms only)")

@@ -27,7 +27,7 @@ func (c *Config) Validate() error {
 		require(!overlap(c.SigningKey, slices.Concat(c.AdminKey, c.Auth.JWTSecret)), "signingKey", "must differ from adminKey and auth.jwtSecret"),
 		require(c.ConnectsPerMinute >= 0, "connectsPerMinute", "must be 0 (no limit) or more, not %d", c.ConnectsPerMinute),
 		require(c.MaxConnections >= 1, "maxConnections", "must be 1 or more, not %d", c.MaxConnections),
-		c.Start.validate(),
+		c.Handoff.validate(c.Modes),
 		c.Config.Validate(),
 	)
 }

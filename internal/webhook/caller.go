@@ -9,20 +9,18 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 )
 
 const (
-	attempts     = 3
-	firstPause   = 250 * time.Millisecond // doubles after each attempt
-	longestPause = 5 * time.Second        // that a Retry-After can ask for
-	maxAnswer    = game.MaxStartBytes
+	attempts   = 3
+	firstPause = 250 * time.Millisecond // doubles after each attempt
+	maxAnswer  = game.MaxStartBytes
 )
 
-// Refusal is a 4xx answer that another attempt would not change.
+// Refusal is a 4xx answer, which is final.
 type Refusal struct {
 	Status int
 	Body   []byte
@@ -50,7 +48,7 @@ func NewCaller(attemptTimeout time.Duration, trust *tls.Config) *Caller {
 }
 
 // Do sends a fresh request from build until it gets a final answer, or runs out of
-// attempts. It repeats after a network error, a timeout, a 408, a 429 or a 5xx, and
+// attempts. It repeats after a network error, a timeout or a 5xx, and
 // after a 2xx of which the optional check complains.
 func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), check func(answer []byte) error) ([]byte, error) {
 	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
@@ -61,7 +59,7 @@ func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), ch
 		answer, err := c.send(request)
 		if err == nil && check != nil {
 			if err = check(answer); err != nil {
-				err = passing{error: err}
+				err = passing{err}
 			}
 		}
 		failure, again := errors.AsType[passing](err)
@@ -73,7 +71,7 @@ func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), ch
 			return nil, err
 		}
 		select {
-		case <-time.After(max(pause/2+rand.N(pause), failure.wait)):
+		case <-time.After(pause/2 + rand.N(pause)):
 		case <-ctx.Done():
 			return nil, fmt.Errorf("%w after %w", ctx.Err(), err)
 		}
@@ -81,30 +79,26 @@ func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), ch
 }
 
 // passing is a failure that another attempt may not meet.
-type passing struct {
-	error
-	wait time.Duration // that the server asks for
-}
+type passing struct{ error }
 
 func (c *Caller) send(request *http.Request) ([]byte, error) {
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "Foyer")
 	response, err := c.client.Do(request)
 	if err != nil {
-		return nil, passing{error: withoutURL(err)}
+		return nil, passing{withoutURL(err)}
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
 	switch status := response.StatusCode; {
-	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return nil, passing{errors.New(answered(status)), min(time.Duration(seconds)*time.Second, longestPause)}
+	case status >= http.StatusInternalServerError:
+		return nil, passing{errors.New(answered(status))}
 	case status >= http.StatusBadRequest:
 		return nil, &Refusal{Status: status, Body: body}
 	case status >= http.StatusMultipleChoices:
 		return nil, fmt.Errorf("%s, and redirects are not followed", answered(status))
 	case err != nil:
-		return nil, passing{error: err}
+		return nil, passing{err}
 	case len(body) > maxAnswer:
 		return nil, fmt.Errorf("the answer is larger than %d bytes", maxAnswer)
 	default:

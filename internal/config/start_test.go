@@ -1,0 +1,61 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const hookSecret = "whsec_YS10ZXN0LXdlYmhvb2sta2V5LW9mLTMyLWJ5dGVzISE="
+
+func TestBadHandoff(t *testing.T) {
+	const hook = "webhook: 'https://x', secret: " + hookSecret
+	for text, want := range map[string]string{
+		"start:\n  webhook: https://x\n  secret:\n  - " + hookSecret + "\n  - old": `:5: start.secret[1] must be "whsec_"`,
+		"start: {" + hook + ", agones: {fleet: a}}":                                "start must have either webhook or agones",
+		"modes:\n- id: a\n- id: b\n  start:\n    webhook: x":                       ":5: modes[1].start.webhook must be an http",
+		"modes:\n- id: a\n  strat: {}":                                             `:3: unknown key "strat" in modes[0]; did you mean "start"?`,
+		"start: {agones: {}}":                                                      "start.agones must have a fleet or selectors",
+		"start: {agones: {fleet: a, selectors: [{}]}}":                             "either fleet or selectors",
+		"start: {agones: {fleet: a, scheduling: packed}}":                          "must be Packed or Distributed",
+		"start: {agones: {selectors: [{gameServerState: Free}]}}":                  "selectors[0].gameServerState must be",
+		"start: {agones: {fleet: a, endpoint: 'http://x', tokenFile: t}}":          "https:// URL when there is a tokenFile",
+		"start:\n agones:\n  fleet: a\n  regions:\n   eu: {namespace: a/b}":        ":5: start.agones.regions.eu.namespace must be",
+		"events: {webhook: 'https://x'}":                                           "events.secret must be",
+		"events: {" + hook + ", types: [match.start]}":                             "events.types[0] must be one of match.cancel, match.finish",
+		"joinTokenLifetime: 0s":                                                    "joinTokenLifetime must be 1s or more",
+	} {
+		if _, err := readText(text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAgonesCredentialsStayWithTheirCluster(t *testing.T) {
+	c, err := readText("start: {agones: {fleet: a, namespace: games, regions: {eu: {fleet: b}, us: {endpoint: 'https://us.example'}}}}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	own := ownCluster + " " + serviceAccount + "token " + serviceAccount + "ca.crt games "
+	for region, want := range map[string]string{"": own + "a", "eu": own + "b", "us": "https://us.example   games a"} {
+		p := c.Start.Agones.Pool(region)
+		if got := strings.Join([]string{p.Endpoint, p.TokenFile, p.CAFile, p.Namespace, p.Selectors[0].MatchLabels["agones.dev/fleet"]}, " "); got != want {
+			t.Errorf("region %q has %q, want %q", region, got, want)
+		}
+	}
+}
+
+func TestSummaryNamesEveryHookAndNoSecret(t *testing.T) {
+	c, err := readText(fmt.Sprintf(`
+start: {agones: {fleet: a, endpoint: 'https://api.example/hidden'}}
+events: {webhook: 'https://news.example/hidden', secret: %[1]s}
+modes: [{id: a, start: {webhook: 'https://own.example/hidden', secret: %[1]s}}]`, hookSecret))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]bool{"api.example": true, "news.example": true, "own.example": true, "hidden": false, hookSecret: false} {
+		if strings.Contains(c.Summary(), text) != want {
+			t.Errorf("want %q to be %v in:\n%s", text, want, c.Summary())
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// The types of event.
+const (
+	EventCancel = "match.cancel"
+	EventFinish = "match.finish"
+)
+
+// Events says where the backend is told what became of its games.
+type Events struct {
+	Webhook        string                 `yaml:"webhook"`
+	Secret         Secrets                `yaml:"secret"`
+	Types          game.OneOrMore[string] `yaml:"types"`
+	AttemptTimeout time.Duration          `yaml:"attemptTimeout"`
+}
+
+func defaultEvents() Events {
+	return Events{Types: []string{EventCancel, EventFinish}, AttemptTimeout: defaultAttemptTimeout}
+}
+
+func (e *Events) validate() error {
+	err := cmp.Or(
+		validateWebhook("events", e.Webhook, e.Secret),
+		require(len(e.Types) > 0, "events.types", "must name at least one type"),
+		require(e.AttemptTimeout > 0, "events.attemptTimeout", "must be more than 0s, not %v", e.AttemptTimeout),
+	)
+	known := defaultEvents().Types
+	for i, name := range e.Types {
+		err = cmp.Or(err, require(slices.Contains(known, name), fmt.Sprintf("events.types[%d]", i), "must be one of %s, not %q", joined(known), name))
+	}
+	return err
+}
+
+func (e *Events) describe() string {
+	return choose(e.Webhook == "", "none", joined(e.Types)+" to "+serverOf(e.Webhook))
+}

@@ -1,0 +1,175 @@
+package handoff
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/webhook"
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// What an allocated GameServer finds in its own metadata.
+const (
+	matchIDLabel    = "foyer/match-id"
+	matchAnnotation = "foyer/match"
+	tokenAnnotation = "foyer/match-token" //nolint:gosec // the name of a key
+)
+
+// agones allocates a GameServer through the Kubernetes API of the match's region.
+type agones map[string]*pool // by region; "" serves all others
+
+func newAgones(c config.Start) (starter, error) {
+	usual, err := newPool(c.Agones.Pool(""), c.AttemptTimeout)
+	if err != nil {
+		return nil, fmt.Errorf("agones: %w", err)
+	}
+	a := agones{"": usual}
+	for region := range c.Agones.Regions {
+		if a[region], err = newPool(c.Agones.Pool(region), c.AttemptTimeout); err != nil {
+			return nil, fmt.Errorf("agones, region %s: %w", region, err)
+		}
+	}
+	return a, nil
+}
+
+func (a agones) start(ctx context.Context, match game.Match, matchToken string) (game.Start, error) {
+	p := a[match.Region]
+	if p == nil {
+		p = a[""]
+	}
+	server, err := p.allocate(ctx, match, matchToken)
+	if err != nil {
+		return game.Start{}, fmt.Errorf("allocate from Agones at %s, namespace %s: %w", webhook.Server(p.Endpoint), p.Namespace, err)
+	}
+	data, err := json.Marshal(server)
+	return game.Start{Data: data}, err
+}
+
+// gameServer is the part of an allocation that players get.
+type gameServer struct {
+	Address string `json:"address"`
+	Ports   []struct {
+		Name string `json:"name"`
+		Port int    `json:"port"`
+	} `json:"ports"`
+}
+
+type pool struct {
+	config.AgonesPool
+	caller *webhook.Caller
+}
+
+// newPool reads the pool's files, so that a wrong path stops the gateway and not a match.
+func newPool(c config.AgonesPool, attemptTimeout time.Duration) (*pool, error) {
+	var trust *tls.Config
+	if c.CAFile != "" {
+		certificates, err := os.ReadFile(c.CAFile)
+		if err != nil {
+			return nil, fmt.Errorf("read the caFile: %w", err)
+		}
+		trust = &tls.Config{RootCAs: x509.NewCertPool()}
+		if !trust.RootCAs.AppendCertsFromPEM(certificates) {
+			return nil, fmt.Errorf("the caFile %s has no PEM certificate", c.CAFile)
+		}
+	}
+	p := &pool{c, webhook.NewCaller(attemptTimeout, trust)}
+	_, err := p.bearer()
+	return p, err
+}
+
+// bearer reads the token anew each time, since Kubernetes rotates it.
+func (p *pool) bearer() (string, error) {
+	if p.TokenFile == "" {
+		return "", nil
+	}
+	token, err := os.ReadFile(p.TokenFile)
+	if err != nil {
+		return "", fmt.Errorf("read the tokenFile: %w", err)
+	}
+	return strings.TrimSpace(string(token)), nil
+}
+
+func (p *pool) allocate(ctx context.Context, match game.Match, matchToken string) (server gameServer, err error) {
+	body, err := p.allocation(match, matchToken)
+	if err != nil {
+		return server, err
+	}
+	_, err = p.caller.Do(ctx,
+		func() (*http.Request, error) { return p.request(ctx, body) },
+		func(answer []byte) (err error) {
+			server, err = parseAllocation(answer)
+			return err
+		})
+	// Kubernetes says which permission or field is at fault, and may quote the request.
+	var status struct{ Message string }
+	if refusal, ok := errors.AsType[*webhook.Refusal](err); ok && json.Unmarshal(refusal.Body, &status) == nil {
+		err = fmt.Errorf("%w: %.400q", err, strings.ReplaceAll(status.Message, matchToken, "…"))
+	}
+	return server, err
+}
+
+// allocation encodes a GameServerAllocation. Agones has no idempotency key, so the
+// first selector asks for the server that an earlier attempt may have taken.
+func (p *pool) allocation(match game.Match, matchToken string) ([]byte, error) {
+	described, err := json.Marshal(match)
+	if err != nil {
+		return nil, err
+	}
+	labels := map[string]string{matchIDLabel: match.ID}
+	return json.Marshal(map[string]any{
+		"apiVersion": "allocation.agones.dev/v1",
+		"kind":       "GameServerAllocation",
+		"spec": map[string]any{
+			"selectors":  append([]config.AgonesSelector{{MatchLabels: labels, GameServerState: "Allocated"}}, p.Selectors...),
+			"scheduling": p.Scheduling,
+			"metadata": map[string]any{
+				"labels":      labels,
+				"annotations": map[string]string{matchAnnotation: string(described), tokenAnnotation: matchToken},
+			},
+		},
+	})
+}
+
+func (p *pool) request(ctx context.Context, body []byte) (*http.Request, error) {
+	url := strings.TrimSuffix(p.Endpoint, "/") + "/apis/allocation.agones.dev/v1/namespaces/" + p.Namespace + "/gameserverallocations"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	token, err := p.bearer()
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	return request, err
+}
+
+// parseAllocation reads a 201, which Agones also answers when it has no server.
+func parseAllocation(answer []byte) (gameServer, error) {
+	var allocation struct {
+		Status struct {
+			State string `json:"state"`
+			gameServer
+		} `json:"status"`
+	}
+	err := json.Unmarshal(answer, &allocation)
+	switch status := allocation.Status; {
+	case status.State == "UnAllocated":
+		return gameServer{}, errors.New("no game server is ready (UnAllocated)")
+	case status.State == "Contention":
+		return gameServer{}, errors.New("another allocation took the server (Contention)")
+	case err != nil || status.State != "Allocated" || status.Address == "":
+		return gameServer{}, errors.New("the answer is not an allocation with an address")
+	default:
+		return status.gameServer, nil
+	}
+}

@@ -1,0 +1,193 @@
+package handoff
+
+import (
+	"cmp"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"log"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// cluster is a fake Kubernetes API server with Agones, and one namespace: games.
+type cluster struct {
+	url, tokenFile, caFile string
+
+	mu      sync.Mutex
+	token   string
+	servers []*server
+	faults  []string // one for each of the next allocations
+}
+
+type server struct {
+	address, state      string
+	labels, annotations map[string]string
+}
+
+// newCluster has one ready server at each address, all of one fleet.
+func newCluster(t *testing.T, fleet string, addresses ...string) *cluster {
+	c := &cluster{token: "hidden-" + fleet}
+	for _, address := range addresses {
+		c.servers = append(c.servers, &server{address: address, state: "Ready", labels: map[string]string{"agones.dev/fleet": fleet}})
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /apis/allocation.agones.dev/v1/namespaces/games/gameserverallocations", c.allocate)
+	api := httptest.NewUnstartedServer(mux)
+	api.Config.ErrorLog = log.New(io.Discard, "", 0)
+	api.StartTLS()
+	t.Cleanup(api.Close)
+	c.url, c.tokenFile = api.URL, writeFile(t, c.token+"\n")
+	c.caFile = writeFile(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: api.Certificate().Raw})))
+	return c
+}
+
+func (c *cluster) section() string {
+	return fmt.Sprintf("endpoint: %q, tokenFile: %q, caFile: %q", c.url, c.tokenFile, c.caFile)
+}
+
+func (c *cluster) allocate(w http.ResponseWriter, r *http.Request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	fault := ""
+	if len(c.faults) > 0 {
+		fault, c.faults = c.faults[0], c.faults[1:]
+	}
+	var body struct {
+		APIVersion, Kind string
+		Spec             struct {
+			Scheduling string
+			Metadata   struct{ Labels, Annotations map[string]string }
+			Selectors  []struct {
+				MatchLabels     map[string]string
+				GameServerState string
+			}
+		}
+	}
+	refuse := func(code int, message string) {
+		w.WriteHeader(code)
+		fmt.Fprintf(w, `{"kind":"Status","status":"Failure","message":%q,"code":%d}`, message, code)
+	}
+	switch err := json.NewDecoder(r.Body).Decode(&body); {
+	case r.Header.Get("Authorization") != "Bearer "+c.token:
+		refuse(401, "Unauthorized")
+		return
+	case err != nil || r.Header.Get("Content-Type") != "application/json":
+		http.Error(w, "cannot decode", http.StatusInternalServerError)
+		return
+	case fault == "invalid" || body.APIVersion != "allocation.agones.dev/v1" || body.Kind != "GameServerAllocation" || body.Spec.Scheduling != "Packed":
+		refuse(422, fmt.Sprint("spec is invalid: ", body.Spec.Metadata.Annotations))
+		return
+	}
+	w.WriteHeader(http.StatusCreated)
+	for _, selector := range body.Spec.Selectors {
+		for _, s := range c.servers {
+			if fault == "Contention" || s.state != cmp.Or(selector.GameServerState, "Ready") || !s.has(selector.MatchLabels) {
+				continue
+			}
+			s.state, s.annotations = "Allocated", body.Spec.Metadata.Annotations
+			maps.Copy(s.labels, body.Spec.Metadata.Labels)
+			if fault == "lost answer" {
+				panic(http.ErrAbortHandler)
+			}
+			annotations, _ := json.Marshal(s.annotations)
+			fmt.Fprintf(w, `{"status":{"state":"Allocated","gameServerName":"gs","address":%q,"ports":[{"name":"default","port":7654}],
+				"nodeName":"n","source":"local","metadata":{"annotations":%s}}}`, s.address, annotations)
+			return
+		}
+	}
+	fmt.Fprintf(w, `{"status":{"state":%q,"gameServerName":"","source":""}}`, cmp.Or(fault, "UnAllocated"))
+}
+
+func (s *server) has(labels map[string]string) bool {
+	for key, value := range labels {
+		if s.labels[key] != value {
+			return false
+		}
+	}
+	return true
+}
+
+func at(address string) string {
+	return `{"address":"` + address + `","ports":[{"name":"default","port":7654}]}`
+}
+
+func TestAgonesAllocatesByRegion(t *testing.T) {
+	home, asia := newCluster(t, "duel", "a", "b", "c"), newCluster(t, "far", "d")
+	home.servers[2].labels = map[string]string{"zone": "eu"}
+	hooks, err := install(t, `start: {agones: {%s, namespace: games, fleet: duel, regions: {
+		eu: {selectors: [{matchLabels: {zone: none}}, {matchLabels: {zone: eu}}]}, asia: {%s, fleet: far}}}}`, home.section(), asia.section())
+	must(t, err)
+	for _, c := range []struct{ id, region, want string }{{"m1", "", "a"}, {"m2", "eu", "c"}, {"m3", "asia", "d"}, {"m4", "moon", "b"}} {
+		m := match
+		m.ID, m.Region = c.id, c.region
+		if start, err := hooks.OnStart(t.Context(), m); err != nil || string(start.Data) != at(c.want) {
+			t.Errorf("region %q: got %s, %v; want server %s", c.region, start.Data, err, c.want)
+		}
+	}
+	home.mu.Lock()
+	defer home.mu.Unlock()
+	if s := home.servers[0]; s.labels["foyer/match-id"] != "m1" || s.annotations["foyer/match"] != matchJSON || s.annotations["foyer/match-token"] != matchToken {
+		t.Errorf("the server has %+v", s)
+	}
+}
+
+func TestAgonesFaults(t *testing.T) {
+	for name, c := range map[string]struct {
+		before func(*cluster) error
+		want   string
+	}{
+		"a lost answer takes no second server": {func(c *cluster) error { c.faults = []string{"lost answer"}; return nil }, at("a")},
+		"contention is retried":                {func(c *cluster) error { c.faults = []string{"Contention"}; return nil }, at("a")},
+		"no server":                            {func(c *cluster) error { c.servers = nil; return nil }, "attempt 3 of 3: no game server is ready"},
+		"an invalid request":                   {func(c *cluster) error { c.faults = []string{"invalid"}; return nil }, `422 Unprocessable Entity: "spec is invalid`},
+		"a stale token":                        {func(c *cluster) error { c.token = "next"; return nil }, "answered 401"},
+		"the token is gone":                    {func(c *cluster) error { return os.Remove(c.tokenFile) }, "read the tokenFile"},
+		"the token rotates": {func(c *cluster) error {
+			c.token = "next"
+			return os.WriteFile(c.tokenFile, []byte(c.token), 0o600)
+		}, at("a")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			api := newCluster(t, "duel", "a", "b")
+			hooks, err := install(t, "start: {agones: {%s, namespace: games, fleet: duel}}", api.section())
+			must(t, err)
+			must(t, c.before(api))
+			start, err := hooks.OnStart(t.Context(), match)
+			if got := fmt.Sprintf("%s %v", start.Data, err); !strings.Contains(got, c.want) || strings.Contains(got, "hidden") || strings.Contains(got, matchToken) {
+				t.Errorf("got %s, want %s and no secret", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAgonesChecksTheCertificate(t *testing.T) {
+	t.Parallel()
+	api := newCluster(t, "duel", "a")
+	api.caFile = ""
+	hooks, err := install(t, "start: {agones: {%s, namespace: games, fleet: duel}}", api.section())
+	must(t, err)
+	if _, err := hooks.OnStart(t.Context(), match); !strings.Contains(fmt.Sprint(err), "certificate") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAgonesReadsItsFilesAtOnce(t *testing.T) {
+	api := newCluster(t, "duel")
+	for file, want := range map[string]string{
+		fmt.Sprintf("caFile: %q", api.tokenFile):            "has no PEM certificate",
+		fmt.Sprintf("caFile: %q", api.caFile+".gone"):       "read the caFile",
+		fmt.Sprintf("tokenFile: %q", api.tokenFile+".gone"): "read the tokenFile",
+	} {
+		if _, err := install(t, "start: {agones: {endpoint: %q, fleet: duel, %s}}", api.url, file); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", file, err, want)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+// Package handoff hands matches to the game's servers, and tells the game's backend
+// what became of them.
+package handoff
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/signing"
+	"github.com/foyer/foyer/internal/tokens"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+)
+
+// starter is a kind of start hook. It finds a server for the match, gives it the
+// match token, and returns what players need in order to join. It may be called
+// again for the same match, also on another gateway.
+type starter interface {
+	start(ctx context.Context, match game.Match, matchToken string) (game.Start, error)
+}
+
+// newStarter returns nil for a config that has no hook.
+func newStarter(c config.Start) (starter, error) {
+	switch {
+	case c.Webhook != "":
+		return newWebhook(c)
+	case c.Agones != nil:
+		return newAgones(c)
+	default:
+		return nil, nil
+	}
+}
+
+// Install sets the hooks that c asks for. It leaves the others unset, since the
+// lobby does less work for a game when nobody has to be called.
+func Install(hooks *lobby.Hooks, c config.Handoff, keys signing.Ring) error {
+	usual, err := newStarter(c.Start)
+	if err != nil {
+		return fmt.Errorf("the start hook: %w", err)
+	}
+	s, needed := starters{usual: usual, byMode: map[string]starter{}, keys: keys}, usual != nil
+	for mode, own := range c.ModeStarts {
+		if s.byMode[mode], err = newStarter(own); err != nil {
+			return fmt.Errorf("the start hook of mode %s: %w", mode, err)
+		}
+		needed = needed || s.byMode[mode] != nil
+	}
+	if needed {
+		joins := &tokens.Joins{Keys: keys, Lifetime: c.JoinTokenLifetime}
+		hooks.OnStart = s.start
+		hooks.JoinToken = func(pass game.Pass) string {
+			// This fails only without keys, which a lobby has before it serves players.
+			token, _ := joins.Sign(pass, time.Now())
+			return token
+		}
+	}
+	return installEvents(hooks, c.Events)
+}
+
+// starters sends each match to the hook of its mode.
+type starters struct {
+	usual  starter
+	byMode map[string]starter // nil where a mode has chosen to have none
+	keys   signing.Ring
+}
+
+func (s starters) start(ctx context.Context, match game.Match) (game.Start, error) {
+	hook, own := s.byMode[match.Mode]
+	if !own {
+		hook = s.usual
+	}
+	if hook == nil {
+		return game.Start{}, nil
+	}
+	token, err := tokens.Match(s.keys, match.Realm, match.ID)
+	if err != nil {
+		return game.Start{}, err
+	}
+	return hook.start(ctx, match, token)
+}
