@@ -7,13 +7,13 @@ import (
 	"math"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/rating"
 )
 
 // FieldError names a setting with a bad value by its path in a config file,
@@ -25,7 +25,6 @@ const longest = 365 * 24 * time.Hour
 
 var (
 	namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
-	algorithms  = []string{"openskill", "elo", "glicko2", "trueskill", "custom"}
 )
 
 // Validate returns a [*FieldError] for the first bad setting.
@@ -111,11 +110,8 @@ func (m *Mode) validate() error {
 }
 
 func (r *RatingConfig) validate() error {
-	if !slices.Contains(algorithms, r.Algorithm) {
-		return &FieldError{Path: "algorithm", Problem: fmt.Sprintf("must be one of %s, not %q", strings.Join(algorithms, ", "), r.Algorithm)}
-	}
-	if !finite(r.Initial) {
-		return &FieldError{Path: "initial", Problem: "must be a finite number"}
+	if bad, ok := errors.AsType[*rating.SettingError](r.Validate()); ok {
+		return &FieldError{Path: bad.Setting, Problem: bad.Problem}
 	}
 	return nil
 }
