@@ -61,6 +61,7 @@ func run(ctx context.Context, listener net.Listener, redisURL string, out io.Wri
 
 	config := game.DefaultConfig()
 	config.Modes = []game.Mode{game.NewMode("duel", 2, 1)}
+	config.Modes[0].Rating.Algorithm = "custom" // the race supplies its own ratings
 	race := newRace(out)
 	options := lobby.Options{Redis: redis, Config: config, Hooks: race.hooks()}
 	foyer, err := lobby.New(options)

@@ -101,7 +101,7 @@ func (r *race) claim(foyer *lobby.Lobby) http.HandlerFunc {
 		}
 		ranks := []int{1, 1}
 		ranks[team] = 0
-		if err := foyer.Finish(request.Context(), id, game.Outcome{Ranks: ranks}); err != nil {
+		if _, err := foyer.Finish(request.Context(), id, game.Outcome{Ranks: ranks}); err != nil {
 			refusal, status := protocol.AsError(err), http.StatusConflict
 			if refusal.Code.Temporary() {
 				status = http.StatusServiceUnavailable

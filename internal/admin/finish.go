@@ -26,5 +26,6 @@ func finish(l *lobby.Lobby, r *http.Request) (any, error) {
 		}
 		outcome.Ranks = append(outcome.Ranks, *rank)
 	}
-	return outcome, l.Finish(r.Context(), httpapi.Param(r, "id"), outcome)
+	_, err := l.Finish(r.Context(), httpapi.Param(r, "id"), outcome)
+	return outcome, err
 }

@@ -28,7 +28,7 @@ type BotOptions struct {
 	// Out gets a line for each game that a bot is in.
 	Out io.Writer
 	// Finish reports a game's outcome, as a game server would.
-	Finish func(ctx context.Context, matchID string, o game.Outcome) error
+	Finish func(ctx context.Context, matchID string, o game.Outcome) (game.Result, error)
 	// Beat is how long a bot rests before it queues. A game lasts three beats.
 	// The default is a second.
 	Beat time.Duration
@@ -124,7 +124,8 @@ func (t *troupe) announce(g *protocol.Game) {
 
 // finish gives the teams their ranks by lot.
 func (t *troupe) finish(ctx context.Context, g *protocol.Game) error {
-	return t.Finish(ctx, g.ID, game.Outcome{Ranks: rand.Perm(len(g.Teams))})
+	_, err := t.Finish(ctx, g.ID, game.Outcome{Ranks: rand.Perm(len(g.Teams))})
+	return err
 }
 
 func (t *troupe) printf(format string, args ...any) {

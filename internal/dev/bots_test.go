@@ -64,16 +64,16 @@ func newStage(t *testing.T, refusal error) *stage {
 	<-foyer.Started()
 
 	s.options = dev.BotOptions{URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Beat: 20 * time.Millisecond}
-	s.options.Finish = func(ctx context.Context, id string, o game.Outcome) error {
+	s.options.Finish = func(ctx context.Context, id string, o game.Outcome) (game.Result, error) {
 		lines := s.linesAbout(id)
 		if len(lines) != 1 || len(o.Ranks) != 2 || o.Ranks[0] == o.Ranks[1] {
 			t.Errorf("game %s was printed as %q and ranked %v", id, lines, o.Ranks)
 		}
-		err := foyer.Finish(ctx, id, o)
+		result, err := foyer.Finish(ctx, id, o)
 		if err == nil {
 			s.finished <- strings.Join(lines, "")
 		}
-		return err
+		return result, err
 	}
 	return s
 }

@@ -126,6 +126,16 @@ func NewMode(id string, teams, teamSize int) Mode {
 	}
 }
 
+// Roles returns how many of each role a team has, or nil if the mode has no roles.
+func (m *Mode) Roles() map[string]int {
+	for _, rule := range m.Rules {
+		if rule.Quota != nil {
+			return rule.Quota
+		}
+	}
+	return nil
+}
+
 // RatingConfig says how a mode rates its players.
 type RatingConfig struct {
 	rating.System `yaml:",inline"`

@@ -83,7 +83,7 @@ func (c *Config) validatePool(m *Mode) error {
 	}
 	switch other := c.RatedBy(m.Pool()); {
 	case other.Pool() != m.Pool():
-		return &FieldError{Path: "rating.pool", Problem: fmt.Sprintf("is the id of a mode whose own pool is %q", other.Pool())}
+		return &FieldError{Path: "rating.pool", Problem: fmt.Sprintf("must not be the id of a mode with another pool, here %q", other.Pool())}
 	case !reflect.DeepEqual(other.Rating.System, m.Rating.System):
 		return &FieldError{Path: "rating", Problem: fmt.Sprintf("must equal that of mode %s, which shares the pool %q", other.ID, m.Pool())}
 	}
@@ -145,6 +145,17 @@ func CheckRating(r Rating) error {
 func CheckPlayerID(id string) error {
 	if id == "" || len(id) > MaxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
 		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", MaxPlayerIDBytes)
+	}
+	return nil
+}
+
+// CheckVersion returns a refusal unless players of this version may come in.
+func (c *Config) CheckVersion(version string) error {
+	switch {
+	case len(version) > protocol.MaxVersionBytes || strings.ContainsFunc(version, hidden):
+		return protocol.BadRequest.Errorf("version must be at most %d bytes, without control characters", protocol.MaxVersionBytes)
+	case len(c.Versions) > 0 && !slices.Contains(c.Versions, version):
+		return protocol.VersionMismatch.Errorf("the game's version is %q, and must be %s", version, strings.Join(c.Versions, " or "))
 	}
 	return nil
 }

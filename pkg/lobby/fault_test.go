@@ -101,7 +101,7 @@ func TestWhileRedisIsAway(t *testing.T) {
 		if late.expect("unavailable", `"hello","protocol":1`); late.closeCode() != protocol.CloseOverloaded {
 			t.Errorf("a hello was closed with %d", late.closeCode())
 		}
-		if err := g.Finish(t.Context(), "any", game.Outcome{}); protocol.AsError(err).Code != protocol.Unavailable {
+		if _, err := g.Finish(t.Context(), "any", game.Outcome{}); protocol.AsError(err).Code != protocol.Unavailable {
 			t.Errorf("Finish: %v", err)
 		}
 
@@ -161,7 +161,7 @@ func TestAStartThatHangsIsCalledOff(t *testing.T) {
 		gather(ann)
 		ann.do(`"room/ready","ready":true`)
 		ann.do(`"room/start"`)
-		if err := c.gateways[0].Finish(t.Context(), <-cancelled, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
+		if _, err := c.gateways[0].Finish(t.Context(), <-cancelled, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
 			t.Errorf("finishing the abandoned start: %v", err)
 		}
 		if c.settle(); ann.view().Notice.Reason != protocol.ReasonStartFailed {

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/foyer/foyer/pkg/game"
@@ -14,6 +16,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/rating"
 )
 
 // hello admits a connection. With both a token and a resume secret, either is
@@ -27,12 +30,15 @@ func (s *Session) hello(request protocol.Request) error {
 		return protocol.VersionMismatch.Errorf("this server speaks protocol %d, not %d", protocol.Version, hello.Protocol)
 	}
 	if hello.Resume != "" && hello.Token == "" && hello.Steam == "" {
-		return s.resume(hello.Resume)
+		return s.resume(hello)
+	}
+	if err := s.lobby.gateway.Config.CheckVersion(hello.Version); err != nil {
+		return err
 	}
 	name := cmp.Or(hello.Data, &protocol.PlayerData{}).Name
 	who, refusal := s.identify(hello, name)
 	if hello.Resume != "" && (refusal != nil || who.ID == ownerOf(hello.Resume)) {
-		if err := s.resume(hello.Resume); !errors.Is(err, protocol.ResumeExpired) {
+		if err := s.resume(hello); !errors.Is(err, protocol.ResumeExpired) {
 			return err
 		}
 	}
@@ -41,20 +47,21 @@ func (s *Session) hello(request protocol.Request) error {
 	}
 	// The secret names its player, so that no index has to.
 	secret := base64.RawURLEncoding.EncodeToString([]byte(who.ID)) + "." + rand.Text()
-	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest, Attributes: who.Attributes}
+	profile := player.Profile{Name: cmp.Or(who.Name, name), NameFixed: who.Name != "", Guest: who.Guest, Attributes: who.Attributes, Ratings: who.Ratings, Version: hello.Version}
 	welcome := s.welcome(secret)
 	welcome.Token = who.Token
 	return s.conn.Greet(welcome, func(tx *state.Tx, link player.Link) error {
-		player.SignIn(tx, link, secret, profile)
-		return nil
+		return player.SignIn(tx, link, secret, profile)
 	})
 }
 
-func (s *Session) resume(secret string) error {
-	if ownerOf(secret) == "" {
+func (s *Session) resume(hello *protocol.Hello) error {
+	if ownerOf(hello.Resume) == "" {
 		return player.ErrResumeExpired
 	}
-	return s.conn.Greet(s.welcome(secret), func(tx *state.Tx, link player.Link) error { return player.Resume(tx, link, secret) })
+	return s.conn.Greet(s.welcome(hello.Resume), func(tx *state.Tx, link player.Link) error {
+		return player.Resume(tx, link, hello.Resume, hello.Version)
+	})
 }
 
 func (s *Session) welcome(secret string) protocol.Welcome {
@@ -102,5 +109,20 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 	if who.Attributes, err = g.Config.CheckAttributes(declared); err != nil {
 		return Identity{}, protocol.Unauthorized.Errorf("the sign-in's %s", protocol.AsError(err).Message)
 	}
-	return who, nil
+	who.Ratings, err = claimedRatings(g.Config, who.Ratings)
+	return who, err
+}
+
+// claimedRatings keeps those of a sign-in's ratings that count, by pool.
+func claimedRatings(config *game.Config, claims map[string]float64) (map[string]float64, error) {
+	byPool := map[string]float64{}
+	for _, name := range slices.Sorted(maps.Keys(claims)) {
+		if mode := config.RatedBy(name); mode != nil && mode.Rating.Algorithm == rating.Custom {
+			if game.CheckRating(game.Rating{Rating: claims[name]}) != nil {
+				return nil, protocol.Unauthorized.Errorf("the sign-in's rating for %s is not a finite number", name)
+			}
+			byPool[mode.Pool()] = claims[name]
+		}
+	}
+	return byPool, nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
 	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/rating"
 	"github.com/foyer/foyer/pkg/store"
 )
 
@@ -51,6 +52,9 @@ func (o Options) realm() (engine.Realm, error) {
 }
 
 // Lobby serves connections in one realm. It is safe for concurrent use.
+//
+// Its methods for the game's backend work on any lobby of the realm. They refuse
+// with a *protocol.Error. After any other error the outcome is unknown, so try again.
 type Lobby struct {
 	gateway *engine.Gateway
 	admit   func(context.Context, Hello) (Identity, error)
@@ -70,16 +74,13 @@ func newLobby(realm engine.Realm, hooks Hooks) (*Lobby, error) {
 	if hooks.Admit == nil {
 		return nil, errors.New("lobby: Hooks.Admit is required; to let anyone in, have it return lobby.Guest()")
 	}
+	if hooks.RatingOf != nil && !slices.ContainsFunc(realm.Config.Modes, func(m game.Mode) bool { return m.Rating.Algorithm == rating.Custom }) {
+		return nil, errors.New("lobby: Hooks.RatingOf is asked only for modes whose rating algorithm is custom, and there is none")
+	}
 	l := &Lobby{admit: hooks.Admit, modes: []protocol.Mode{}}
-	l.gateway = engine.NewGateway(realm, engine.Hooks{Rating: hooks.RatingOf, Start: hooks.OnStart, Cancel: hooks.OnCancel, Finish: hooks.OnFinish})
+	l.gateway = engine.NewGateway(realm, engine.Hooks{Rating: hooks.RatingOf, Start: hooks.OnStart, Pass: hooks.JoinToken, Cancel: hooks.OnCancel, Finish: hooks.OnFinish})
 	for _, mode := range realm.Config.Modes {
-		shown := protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize, AllowNoFill: mode.AllowNoFill}
-		for _, rule := range mode.Rules {
-			if rule.Quota != nil {
-				shown.Roles = rule.Quota
-			}
-		}
-		l.modes = append(l.modes, shown)
+		l.modes = append(l.modes, protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize, AllowNoFill: mode.AllowNoFill, Roles: mode.Roles()})
 	}
 	return l, nil
 }

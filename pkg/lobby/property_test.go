@@ -136,7 +136,7 @@ func (m *monkey) burst() {
 	})
 	if g := m.players[m.IntN(len(m.players))].view().Game; g != nil {
 		// A dropped player's view may be of a game that is long over.
-		if err := m.gateways[m.awake()].Finish(m.t.Context(), g.ID, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
+		if _, err := m.gateways[m.awake()].Finish(m.t.Context(), g.ID, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
 			m.must(err)
 		}
 	}

@@ -122,6 +122,8 @@ func (s *Session) refuse(id string, refusal *protocol.Error) {
 	code := protocol.CloseRefused
 	if refusal.Code.Temporary() {
 		code = protocol.CloseOverloaded
+	} else if refusal.Code == protocol.Banned {
+		code = protocol.CloseBanned
 	}
 	s.conn.Close(code, string(refusal.Code))
 }

@@ -277,7 +277,8 @@ func (s *script) backend(action, args string) error {
 	case "finish":
 		var outcome game.Outcome
 		s.must(json.Unmarshal([]byte(body), &outcome))
-		return g.Finish(s.t.Context(), subject, outcome)
+		_, err := g.Finish(s.t.Context(), subject, outcome)
+		return err
 	case "attributes":
 		var values game.Attributes
 		s.must(json.Unmarshal([]byte(body), &values))

@@ -206,6 +206,7 @@ const (
 	ReasonLoadFailed          Reason = "load-failed"          // a player did not load the game
 	ReasonSeatGone            Reason = "seat-gone"            // the running game no longer has the seat that it offered
 	ReasonGameEnded           Reason = "game-ended"           // the backend ended the game, or the player's part in it
+	ReasonLeaver              Reason = "leaver"               // a result named the player as a leaver, which locks them out
 	ReasonRoomClosed          Reason = "room-closed"          // the backend closed the room
 	ReasonKicked              Reason = "kicked"               // the host removed the player
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -12,29 +13,19 @@ import (
 // Contents names what a realm holds.
 type Contents struct{ Records, Indexes, Leases, Channels []string }
 
-// List walks the whole database in pages. It is for audits and exports, never
-// for a request. A name may come twice.
+// List walks the whole database in pages. It is for audits, never for a request.
+// A name may come twice.
 func (s *Store) List(ctx context.Context) (Contents, error) {
-	var node redis.Cmdable = s.redis
-	if cluster, ok := s.redis.(*redis.ClusterClient); ok {
-		master, err := cluster.MasterForKey(ctx, s.keys.prefix)
-		if err != nil {
-			return Contents{}, fmt.Errorf("find the realm's shard: %w", err)
-		}
-		node = master
-	}
 	var all Contents
 	kinds := map[string]*[]string{s.keys.record(""): &all.Records, s.keys.index(""): &all.Indexes, s.keys.lease(""): &all.Leases}
-	scan := node.Scan(ctx, 0, s.keys.prefix+"*", pageSize).Iterator()
-	for key := range scan.Vals(ctx) {
+	if err := s.walk(ctx, s.keys.prefix, func(key string) {
 		for prefix, names := range kinds {
 			if name, ok := strings.CutPrefix(key, prefix); ok {
 				*names = append(*names, name)
 			}
 		}
-	}
-	if err := scan.Err(); err != nil {
-		return Contents{}, fmt.Errorf("list keys: %w", err)
+	}); err != nil {
+		return Contents{}, err
 	}
 	channels, err := s.redis.HKeys(ctx, s.keys.heads()).Result()
 	if err != nil {
@@ -44,6 +35,34 @@ func (s *Store) List(ctx context.Context) (Contents, error) {
 		all.Channels = append(all.Channels, strings.TrimPrefix(channel, s.keys.channel("")))
 	}
 	return all, nil
+}
+
+// Names returns the sorted names of the records that start with prefix, which has
+// no wildcard in it. Like [Store.List], it walks the whole database.
+func (s *Store) Names(ctx context.Context, prefix string) ([]string, error) {
+	var names []string
+	err := s.walk(ctx, s.keys.record(prefix), func(key string) { names = append(names, strings.TrimPrefix(key, s.keys.record(""))) })
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+func (s *Store) walk(ctx context.Context, prefix string, visit func(key string)) error {
+	var node redis.Cmdable = s.redis
+	if cluster, ok := s.redis.(*redis.ClusterClient); ok {
+		master, err := cluster.MasterForKey(ctx, s.keys.prefix)
+		if err != nil {
+			return fmt.Errorf("find the realm's shard: %w", err)
+		}
+		node = master
+	}
+	scan := node.Scan(ctx, 0, prefix+"*", pageSize).Iterator()
+	for key := range scan.Vals(ctx) {
+		visit(key)
+	}
+	if err := scan.Err(); err != nil {
+		return fmt.Errorf("list keys: %w", err)
+	}
+	return nil
 }
 
 // Probe names one thing: a member of an index, a lease, or a channel's numbering.

@@ -92,6 +92,16 @@ func (s *Store) Scan(ctx context.Context, index string, visit func([]Entry) erro
 	}
 }
 
+// After returns up to limit members that follow one, in the order of their bytes.
+// It is for an index whose scores are all equal.
+func (s *Store) After(ctx context.Context, index, member string, limit int) ([]string, error) {
+	members, err := s.redis.ZRangeArgs(ctx, redis.ZRangeArgs{Key: s.keys.index(index), ByLex: true, Start: "(" + member, Stop: "+", Count: int64(limit)}).Result()
+	if err != nil {
+		return nil, fmt.Errorf("read index %s: %w", index, err)
+	}
+	return members, nil
+}
+
 // Count returns the size of each index.
 func (s *Store) Count(ctx context.Context, indexes ...string) ([]int, error) {
 	pipe := s.redis.Pipeline()

@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"math"
 	"sync"
 	"time"
 
@@ -22,8 +19,6 @@ const (
 	// patience is how long requests wait for a link that is down, which is
 	// enough to subscribe again. After that they fail at once.
 	patience = 500 * time.Millisecond
-	// ratingTimeout bounds the calls of the rating hook for one request.
-	ratingTimeout = 5 * time.Second
 )
 
 var (
@@ -50,6 +45,7 @@ type Conn struct {
 
 	mu       sync.Mutex
 	link     player.Link
+	version  string // of the player's game
 	welcomed bool
 	closed   bool
 	tags     uint64
@@ -131,6 +127,10 @@ func (c *Conn) Greet(welcome protocol.Welcome, rule func(*state.Tx, player.Link)
 		if err := rule(tx, link); err != nil {
 			return err
 		}
+		version := tx.Player(link.Player).Version
+		c.mu.Lock()
+		c.version = version
+		c.mu.Unlock()
 		tx.Mail(state.Item{Kind: state.WelcomeItem, Name: link.Player, Tag: tag, Body: state.Frame(&welcome)}, link.Route(tx))
 		return nil
 	})
@@ -141,36 +141,10 @@ func (c *Conn) Command(command rules.Command) error {
 	c.mu.Lock()
 	command.Link = c.link
 	c.mu.Unlock()
-	// A party can change while its ratings are fetched, but hardly again and again.
-	for range 3 {
-		err := c.ask(command.Run)
-		need, ok := errors.AsType[*state.NeedRatings](err)
-		if !ok {
-			return err
-		}
-		if command.Ratings, err = c.gateway.askRatings(need); err != nil {
-			return err
-		}
-	}
-	return errContended
-}
-
-func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
-	defer cancel()
-	ratings := map[string]float64{}
-	for _, id := range need.Players {
-		rating, err := Call(ctx, func() (float64, error) { return g.hooks.Rating(ctx, id, need.Mode) })
-		if err == nil && (math.IsNaN(rating) || math.IsInf(rating, 0)) {
-			err = fmt.Errorf("%v is not a rating", rating)
-		}
-		if err != nil {
-			g.Log.Warn("the rating hook failed", "player_id", id, "mode", need.Mode, "error", err)
-			return nil, err
-		}
-		ratings[id] = rating
-	}
-	return ratings, nil
+	return c.gateway.WithRatings(nil, func(ratings map[string]float64) error {
+		command.Ratings = ratings
+		return c.ask(command.Run)
+	})
 }
 
 // ask commits a rule and waits for the item that it mails under tag. If the link

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 )
@@ -12,7 +14,7 @@ import (
 type part struct {
 	name  string
 	body  []byte
-	field []byte // one more field of body, for this connection only
+	field []byte // more fields of body, each after a comma, for this connection only
 }
 
 // deliver hands one message of the channel to its connections, in commit order.
@@ -22,6 +24,9 @@ func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 		if item.Kind == state.TaskItem {
 			g.startTask(ctx, item.Name)
 			return nil
+		}
+		if item.Kind == state.PassItem {
+			item.Kind, item.Body = state.FieldItem, g.joinTokenField(item.Body)
 		}
 		for _, id := range item.To {
 			switch c := g.conn(id); {
@@ -44,6 +49,32 @@ func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 	return err
 }
 
+// joinTokenField returns nil if there is no token. Tokens are made on the way out,
+// so that they are always fresh and never stored.
+func (g *Gateway) joinTokenField(encodedPass []byte) (field []byte) {
+	_ = state.ReadAll(encodedPass, func(pass game.Pass) error { // a pass that is unreadable gets none
+		if token := g.JoinToken(pass); token != "" {
+			quoted, _ := json.Marshal(token)
+			field = append([]byte(`"joinToken":`), quoted...)
+		}
+		return nil
+	})
+	return field
+}
+
+// JoinToken returns "" if the gateway has no such hook.
+func (g *Gateway) JoinToken(pass game.Pass) string {
+	if g.hooks.Pass == nil {
+		return ""
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			g.Log.Error("the join token hook panicked", "cause", cause)
+		}
+	}()
+	return g.hooks.Pass(pass)
+}
+
 // receive takes an item, and reports whether it has begun a state message.
 func (c *Conn) receive(item *state.Item) bool {
 	c.mu.Lock()
@@ -58,8 +89,8 @@ func (c *Conn) receive(item *state.Item) bool {
 		c.parts = append(slices.DeleteFunc(c.parts, named), part{name: item.Name, body: body})
 		return first
 	case state.FieldItem:
-		if i := slices.IndexFunc(c.parts, named); i >= 0 {
-			c.parts[i].field = item.Body
+		if i := slices.IndexFunc(c.parts, named); i >= 0 && item.Body != nil {
+			c.parts[i].field = append(append(c.parts[i].field, ','), item.Body...)
 		}
 	case state.FrameItem:
 		if c.welcomed {
@@ -108,8 +139,7 @@ func (c *Conn) takeParts(head string) []byte {
 		frame = append(append(append(frame, '"'), p.name...), `":`...)
 		frame = append(frame, p.body...)
 		if p.field != nil {
-			frame[len(frame)-1] = ','
-			frame = append(append(frame, p.field...), '}')
+			frame = append(append(frame[:len(frame)-1], p.field...), '}')
 		}
 		frame = append(frame, ',')
 	}

@@ -26,6 +26,7 @@ const (
 type Hooks struct {
 	Rating func(ctx context.Context, player, mode string) (float64, error)
 	Start  func(context.Context, game.Match) (game.Start, error)
+	Pass   func(game.Pass) string
 	Cancel func(context.Context, game.Match) error
 	Finish func(context.Context, game.Result) error
 }

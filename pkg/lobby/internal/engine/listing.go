@@ -14,12 +14,18 @@ import (
 // listing keeps watchers' room lists live from one mirror, so Redis does the
 // same work for any number of them.
 type listing struct {
-	mirror *mirror[protocol.ListedRoom]
+	mirror *mirror[state.Listing]
 
 	mu       sync.Mutex
-	rooms    map[string]*protocol.ListedRoom
-	lists    map[protocol.RoomFilter]*list
-	watching map[*Conn]protocol.RoomFilter
+	rooms    map[string]*state.Listing
+	lists    map[filter]*list
+	watching map[*Conn]filter
+}
+
+// filter is all that decides which rooms a watcher sees.
+type filter struct {
+	protocol.RoomFilter
+	version string
 }
 
 // list is what all the watchers with one filter were last sent.
@@ -30,13 +36,16 @@ type list struct {
 
 func newListing(realm Realm) *listing {
 	return &listing{
-		mirror: newMirror[protocol.ListedRoom](realm, state.Listed),
-		rooms:  map[string]*protocol.ListedRoom{}, lists: map[protocol.RoomFilter]*list{}, watching: map[*Conn]protocol.RoomFilter{},
+		mirror: newMirror[state.Listing](realm, state.Listed),
+		rooms:  map[string]*state.Listing{}, lists: map[filter]*list{}, watching: map[*Conn]filter{},
 	}
 }
 
 // Watch sends the connection its list of rooms, now and as it changes.
-func (c *Conn) Watch(filter protocol.RoomFilter) {
+func (c *Conn) Watch(wanted protocol.RoomFilter) {
+	c.mu.Lock()
+	filter := filter{wanted, c.version}
+	c.mu.Unlock()
 	l := c.gateway.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -104,11 +113,12 @@ func (l *listing) catchUp() bool {
 	return changes != nil
 }
 
-func (l *listing) render(filter protocol.RoomFilter) []byte {
+func (l *listing) render(filter filter) []byte {
 	limit := l.mirror.Config.ListLimit
 	top := make([]protocol.ListedRoom, 0, limit+1)
-	for _, room := range l.rooms {
-		if filter.Mode != "" && filter.Mode != room.Mode || len(top) == limit && fullestFirst(*room, top[limit-1]) > 0 {
+	for _, listed := range l.rooms {
+		room := &listed.Room
+		if listed.Version != filter.version || filter.Mode != "" && filter.Mode != room.Mode || len(top) == limit && fullestFirst(*room, top[limit-1]) > 0 {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(top, *room, fullestFirst)

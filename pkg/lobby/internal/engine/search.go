@@ -16,18 +16,15 @@ import (
 	"github.com/foyer/foyer/pkg/store"
 )
 
-// searchBudget is a few milliseconds of search. Between two such slices, new
-// tickets come in and matches go out.
-const searchBudget = 200_000
-
 // searcher is the work of a mode's leader. It only proposes: the commit decides.
 type searcher struct {
 	Realm
 	mode      *game.Mode
 	committer *committer
-	queue     *matchmaker.Queue // nil until the mirror has loaded
-	waits     []state.Waited    // not yet stored
-	noted     int64             // when they last were
+	queues    *queues // nil until the mirror has loaded
+	vacancies vacancies
+	waits     []state.Waited // not yet stored
+	noted     int64          // when they last were
 }
 
 // search matches a mode's tickets until ctx ends or the lease is lost.
@@ -39,16 +36,25 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 	s := &searcher{Realm: m.Realm, mode: mode, committer: newCommitter(m.Realm, state.Hooks{}, func(term) { stop() })}
 	s.committer.setTerm(term{lease: lease})
 	tickets := newMirror[state.Ticket](m.Realm, state.QueueIndex(mode.ID))
+	games := newMirror[state.Vacancy](m.Realm, state.VacancyIndex(mode.ID))
 	loops.Go(func() { s.committer.run(ctx) })
+	loops.Go(func() { games.run(ctx) })
 	loops.Go(func() { tickets.run(ctx) })
 
 	ticker := time.NewTicker(m.Config.MatchEvery)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		s.apply(tickets.take())
-		if s.queue != nil {
-			found, more := s.queue.Search(time.UnixMilli(m.Now()), searchBudget)
-			answered := s.propose(found)
+		s.vacancies.apply(games.take())
+		if s.queues != nil && s.vacancies.loaded {
+			// Running games choose first, since their players are already waiting.
+			now := time.UnixMilli(m.Now())
+			proposals := s.fill(now)
+			found, more := s.queues.search(now)
+			for _, proposal := range found {
+				proposals = append(proposals, s.newMatch(proposal))
+			}
+			answered := s.propose(proposals)
 			if s.noteWaits(ctx); answered && more {
 				continue
 			}
@@ -58,6 +64,7 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 		}
 		select {
 		case <-tickets.wake:
+		case <-games.wake:
 		case <-ticker.C:
 		case <-ctx.Done():
 		}
@@ -66,50 +73,79 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 
 func (s *searcher) apply(changes map[string]*state.Ticket, whole bool) {
 	if whole {
-		s.queue, _ = matchmaker.NewQueue(s.mode.Mode) // the config has been validated
+		s.queues = newQueues(s.mode.Mode)
 	}
 	for key, t := range changes {
 		if t == nil {
-			s.queue.Remove(key)
-			continue
+			s.queues.remove(key)
+		} else if err := s.queues.add(t.Version, t.ForSearch()); err != nil {
+			s.Log.Warn("a ticket does not fit this matcher's config", "mode", s.mode.ID, "error", err)
 		}
-		s.add(t.ForSearch())
 	}
 }
 
-func (s *searcher) add(ticket matchmaker.Ticket) {
-	if err := s.queue.Add(ticket); err != nil {
-		s.Log.Warn("a ticket does not fit this matcher's config", "mode", s.mode.ID, "error", err)
-	}
+// proposal is a new match, or seats in a running game, for some tickets.
+type proposal struct {
+	id      string
+	tickets []matchmaker.Ticket
+	vacancy *vacancy // nil for a new match
+	rule    Rule
 }
 
-// propose commits the matches, and reports whether Redis answered for them all.
+func (s *searcher) newMatch(found matchmaker.Match) proposal {
+	id := uuid.NewString()
+	return proposal{id: id, tickets: slices.Concat(found.Teams...), rule: func(tx *state.Tx) error { return match.Offer(tx, id, s.mode, found) }}
+}
+
+func (s *searcher) fill(now time.Time) (proposals []proposal) {
+	for _, v := range s.vacancies.next() {
+		for _, found := range s.queues.fill(now, v.version, v.Vacancy) {
+			id := uuid.NewString()
+			proposals = append(proposals, proposal{id: id, tickets: []matchmaker.Ticket{found.Ticket}, vacancy: v, rule: func(tx *state.Tx) error {
+				return match.OfferSeats(tx, id, s.mode, v.game, found)
+			}})
+		}
+	}
+	return proposals
+}
+
+// propose commits the proposals, and reports whether Redis answered for them all.
 // The tickets of one that fails go back, except those known to be stale.
-func (s *searcher) propose(found []matchmaker.Match) bool {
-	ids, offers := make([]string, len(found)), make([]Rule, len(found))
-	for i, proposal := range found {
-		ids[i] = uuid.NewString()
-		offers[i] = func(tx *state.Tx) error { return match.Offer(tx, ids[i], s.mode, proposal) }
+func (s *searcher) propose(proposals []proposal) bool {
+	rules := make([]Rule, len(proposals))
+	for i, p := range proposals {
+		rules[i] = p.rule
 	}
 	answered := true
-	for i, err := range s.committer.doAll(offers) {
-		tickets := slices.Concat(found[i].Teams...)
+	for i, err := range s.committer.doAll(rules) {
+		p, gone := proposals[i], errors.Is(err, match.ErrSeatGone)
+		if p.vacancy != nil && (err == nil || gone) {
+			p.vacancy.outdated = true
+		}
 		if err == nil {
-			s.Log.Info("match made", "mode", s.mode.ID, "match_id", ids[i], "players", playerIDs(tickets))
-			for _, t := range tickets {
-				s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: time.UnixMilli(s.Now()).Sub(t.Since)})
-			}
+			s.made(p)
 			continue
 		}
 		stale, known := errors.AsType[match.Stale](err)
-		answered = answered && known
-		for _, ticket := range tickets {
+		answered = answered && (known || gone)
+		for _, ticket := range p.tickets {
 			if !slices.Contains(stale, ticket.ID) {
-				s.add(ticket)
+				s.queues.putBack(ticket)
 			}
 		}
 	}
 	return answered
+}
+
+func (s *searcher) made(p proposal) {
+	if p.vacancy != nil {
+		s.Log.Info("seats offered", "mode", s.mode.ID, "match_id", p.vacancy.game, "players", playerIDs(p.tickets))
+	} else {
+		s.Log.Info("match made", "mode", s.mode.ID, "match_id", p.id, "players", playerIDs(p.tickets))
+	}
+	for _, t := range p.tickets {
+		s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: time.UnixMilli(s.Now()).Sub(t.Since)})
+	}
 }
 
 // noteWaits stores the latest waits for the gateways' estimates, as often as

@@ -71,7 +71,9 @@ func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Ticket, er
 	delete(queued, own.Key())
 	var others []matchmaker.Ticket
 	for _, t := range queued {
-		others = append(others, t.ForSearch())
+		if t.Version == own.Version {
+			others = append(others, t.ForSearch())
+		}
 	}
 	if explained.Explanation, err = mode.Explain(own.ForSearch(), others, time.UnixMilli(g.Now())); err != nil {
 		return game.Ticket{}, protocol.Conflict.Errorf("the ticket does not fit this gateway's config: %v", err)

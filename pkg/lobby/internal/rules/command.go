@@ -106,6 +106,8 @@ func (c Command) apply(tx *state.Tx, p *state.Player) error {
 		return match.Decline(tx, p, req.MatchID)
 	case *protocol.GameLoaded:
 		return match.Loaded(tx, p, req.MatchID)
+	case *protocol.GameRejoin:
+		return match.Rejoin(tx, p, req.MatchID)
 	case *protocol.GameLeave:
 		return match.LeaveGame(tx, p, req.MatchID)
 	case *protocol.GameFinish:

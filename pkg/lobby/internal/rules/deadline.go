@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/order"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -37,6 +38,8 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 		queue.Fire(tx, r, s.Queued[r.Mode])
 	case *state.Match:
 		match.Fire(tx, r)
+	case *state.Order:
+		order.Fire(tx, r)
 	case *state.Report:
 		tx.Reassign(r, &r.Task)
 	case *state.Gateway:
@@ -46,7 +49,7 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 		if r.ID != tx.Gateway {
 			tx.Mail(state.Item{Kind: state.TaskItem, Name: key}, state.Route{Gateway: tx.Gateway})
 		}
-	case *state.Result, *state.Guesses, *state.Waits:
+	case *state.Result, *state.Guesses, *state.Waits, *state.Ban:
 		tx.Delete(r)
 	}
 }

@@ -44,9 +44,9 @@ func Overlay(base, changes game.Attributes) game.Attributes {
 	return merged
 }
 
-// attributesOf returns a player's value of each declared attribute. A value that
+// AttributesOf returns a player's value of each declared attribute. A value that
 // no longer fits its declaration counts as not set.
-func (tx *Tx) attributesOf(p *Player) game.Attributes {
+func (tx *Tx) AttributesOf(p *Player) game.Attributes {
 	var values game.Attributes
 	for name, declared := range tx.Config.Attributes {
 		for _, value := range []any{tx.StoredAttributes(p.ID)[name], p.Attributes[name], declared.Default} {
@@ -62,10 +62,10 @@ func (tx *Tx) attributesOf(p *Player) game.Attributes {
 // Entrants returns the players with all by which they are matched. With no mode
 // they have no rating.
 func (tx *Tx) Entrants(mode *game.Mode, ids []string) ([]Entrant, error) {
-	ratings := make([]float64, len(ids))
+	players, ratings := tx.Players(ids), make([]float64, len(ids))
 	if mode != nil {
 		var err error
-		if ratings, err = tx.ratings(mode, ids); err != nil {
+		if ratings, err = tx.matchedBy(mode, ids); err != nil {
 			return nil, err
 		}
 	}
@@ -73,8 +73,8 @@ func (tx *Tx) Entrants(mode *game.Mode, ids []string) ([]Entrant, error) {
 		tx.need(attributesKind, ids)
 	}
 	entrants := make([]Entrant, len(ids))
-	for i, p := range tx.Players(ids) {
-		entrants[i] = Entrant{ID: p.ID, Rating: ratings[i], Attributes: tx.attributesOf(p)}
+	for i, p := range players {
+		entrants[i] = Entrant{ID: p.ID, Rating: ratings[i], Attributes: tx.AttributesOf(p)}
 	}
 	return entrants, nil
 }

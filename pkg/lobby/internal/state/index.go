@@ -12,8 +12,11 @@ const (
 	// Deadlines holds every running [Timer], scored by when it is due.
 	Deadlines = "deadlines"
 	// Listed holds the rooms that watchers see. It is mirrored, with values of
-	// type protocol.ListedRoom.
+	// type [Listing].
 	Listed = "listed"
+	// Rooms holds every room, and Games every match past its ready check.
+	Rooms = "rooms"
+	Games = "games"
 )
 
 // Matchers holds each live matcher's id and modes, scored by when it counts as
@@ -26,6 +29,10 @@ func LeaderLease(mode string) string { return "leader/" + mode }
 // QueueIndex holds a mode's tickets that can be matched now, by join time. It is
 // mirrored, with values of type [Ticket].
 func QueueIndex(mode string) string { return "queue/" + mode }
+
+// VacancyIndex holds a mode's games that want players. It is mirrored, with values
+// of type [Vacancy].
+func VacancyIndex(mode string) string { return "vacancies/" + mode }
 
 // PlayersIndex holds the players connected to a gateway.
 func PlayersIndex(gateway string) string { return "players/" + gateway }
@@ -87,7 +94,15 @@ func Entries(record Record) []Entry {
 		if r.Route.Connected() {
 			entries = append(entries, Entry{Index: PlayersIndex(r.Route.Gateway)})
 		}
+	case *Match:
+		if r.Phase != Checking {
+			entries = append(entries, Entry{Index: Games})
+		}
+		if v, ok := r.vacancy(); ok {
+			entries = append(entries, Entry{Index: VacancyIndex(r.Mode), Value: v})
+		}
 	case *Room:
+		entries = append(entries, Entry{Index: Rooms})
 		if r.listed() {
 			entries = append(entries, Entry{Index: Listed, Value: r.listing()})
 		}

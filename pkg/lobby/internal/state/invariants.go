@@ -24,6 +24,8 @@ func Violations(tx *Tx, key string) []string {
 		c.ticket(r)
 	case *Match:
 		c.match(r)
+	case *Ban:
+		c.need((r.Due == 0) == (r.Until == 0), "its deadline does not follow its end")
 	case Timed:
 		c.need(r.Clock().Due != 0, "it has no deadline")
 	}
@@ -49,8 +51,8 @@ func (c *checker) player(p *Player) {
 		c.need(c.tx.FindGateway(p.Route.Gateway) != nil, "its gateway %s does not exist", p.Route.Gateway)
 		c.need(!p.Gone() && p.Due == 0, "it is connected, yet gone or about to be")
 	case p.Gone():
-		c.need(p.Room == "" && p.Ticket == "", "it is gone, yet has a seat or a ticket")
-		c.need(p.Due != 0 || p.Match != "", "it is gone, and nothing will remove it")
+		c.need(p.Room == "", "it is gone, yet has a seat")
+		c.need(p.Due != 0 || p.Match != "" || p.Ticket != "", "it is gone, and nothing will remove it")
 	default:
 		c.need(p.Due != 0, "it is dropped, and has no reconnect deadline")
 	}
@@ -60,7 +62,7 @@ func (c *checker) player(p *Player) {
 		c.need(r != nil && r.Member(p.ID) != nil, "its room %s does not have it", p.Room)
 	}
 	if p.Ticket != "" {
-		t := find[*Ticket](c.tx, ticketKind+p.Ticket)
+		t := c.tx.FindTicket(p.Ticket)
 		c.need(t != nil && slices.Contains(t.PlayerIDs(), p.ID), "its ticket %s does not have it", p.Ticket)
 	}
 	if p.Match != "" {
@@ -90,6 +92,7 @@ func (c *checker) room(r *Room) {
 	for _, p := range c.roster(r.MemberIDs()) {
 		c.need(p.Room == r.ID, "its member %q is in room %q", p.ID, p.Room)
 		c.need(p.Presence == r.Member(p.ID).Presence, "its copy of member %q is out of date", p.ID)
+		c.need(p.Version == r.Version, "its member %q has another version", p.ID)
 		c.need(p.Ticket == r.Ticket, "its member %q has another ticket", p.ID)
 		c.need(p.Match == "" || p.Match == r.Match, "its member %q is in another match", p.ID)
 		c.need(!slices.Contains(r.Kicked, p.ID), "its member %q was kicked", p.ID)
@@ -98,7 +101,7 @@ func (c *checker) room(r *Room) {
 	c.need(playing == (r.Match != ""), "it waits for a match that none of its members is in")
 	stage := protocol.StageLobby
 	switch m := c.tx.FindMatch(r.Match); {
-	case m != nil && m.Phase == Playing:
+	case m.Running():
 		stage = protocol.StagePlaying
 	case m != nil && m.Room != "":
 		stage = protocol.StageReady
@@ -112,11 +115,15 @@ func (c *checker) ticket(t *Ticket) {
 	paused := false
 	for _, p := range c.roster(t.PlayerIDs()) {
 		c.need(p.Ticket == t.ID && p.Room == t.Room, "its player %q has another ticket or room", p.ID)
-		paused = paused || !p.Route.Connected()
+		c.need(p.Version == t.Version, "its player %q has another version", p.ID)
+		c.need(t.Ordered || !p.Gone(), "its player %q is gone", p.ID)
+		paused = paused || !t.Ordered && !p.Route.Connected()
 	}
 	c.need(t.Paused == paused, "its being paused does not follow its players' connections")
 	c.need(!t.Held || t.Due != 0, "it is held, and has no deadline")
-	if t.Room == "" {
+	if t.Ordered {
+		c.need(t.Room == "" && c.tx.FindOrder(t.ID) != nil, "it is the backend's, yet has a room or no order")
+	} else if t.Room == "" {
 		c.need(len(t.Entrants) == 1, "it has %d players and no room", len(t.Entrants))
 	} else if r := c.tx.FindRoom(t.Room); c.need(r != nil && r.Ticket == t.ID, "its room %s does not have it", t.Room) {
 		c.need(slices.Equal(r.MemberIDs(), t.PlayerIDs()), "its players are not its room's members")
@@ -129,12 +136,33 @@ func (c *checker) match(m *Match) {
 	present := m.Present()
 	for _, p := range c.roster(each(present, func(s Seat) string { return s.ID })) {
 		c.need(p.Match == m.ID, "its player %q is in match %q", p.ID, p.Match)
+		c.need(p.Version == m.Version, "its player %q has another version", p.ID)
 		c.need(p.Presence == m.Seat(p.ID).Presence, "its copy of player %q is out of date", p.ID)
 	}
 	switch m.Phase {
 	case Checking:
 		c.need((m.Replace || len(present) == len(m.Seats)) && len(m.Unanswered()) > 0, "its ready check should have ended")
+	case Loading:
+		c.need(slices.ContainsFunc(present, func(s Seat) bool { return !s.Loaded }), "its loading should have ended")
 	case Playing:
-		c.need(len(present) > 0, "all its players have left")
+		c.need(len(present)+len(m.Open) > 0, "all its players have left")
+	}
+	c.backfill(m)
+}
+
+func (c *checker) backfill(m *Match) {
+	for _, o := range m.Open {
+		if o.Offer != "" {
+			offer := c.tx.FindMatch(o.Offer)
+			c.need(offer != nil && offer.Into == m.ID && o.Holder != nil && offer.Seat(o.Holder.ID) != nil, "a seat is reserved for match %s, which does not offer it", o.Offer)
+		}
+	}
+	if m.Into == "" {
+		return
+	}
+	g := c.tx.FindMatch(m.Into)
+	for _, s := range m.Seats {
+		c.need(g != nil && slices.ContainsFunc(g.Open, func(o Opening) bool { return o.Offer == m.ID && o.Holder != nil && o.Holder.ID == s.ID }),
+			"game %s has no seat reserved for its player %q", m.Into, s.ID)
 	}
 }

@@ -38,6 +38,7 @@ const (
 	WelcomeItem                     // Body admits the player Name and answers Tag; the parts before it are its state
 	CloseItem                       // close with the code Tag and the reason Name
 	TaskItem                        // the gateway works on the record Name
+	PassItem                        // Body is a game.Pass, whose token is one more field of the part Name
 )
 
 type letter struct {

@@ -14,6 +14,7 @@ type Phase uint8
 const (
 	Checking Phase = iota + 1 // waiting for accepts, until the check lapses
 	Starting                  // a gateway calls the start hook; the timer looks after that task
+	Loading                   // a game that waits for its players to load, until it is called off
 	Playing                   // a game, until it times out
 )
 
@@ -29,7 +30,7 @@ type Match struct {
 	// Replace says that a player who fails the check takes only their party out.
 	Replace bool `cbor:"15,keyasint,omitempty"`
 
-	// Until the game starts, a match from a queue keeps the tickets to put back.
+	// Until its game has loaded, a match from a queue keeps the tickets to put back.
 	Tickets  []Ticket `cbor:"6,keyasint,omitempty"`
 	Accepted []string `cbor:"7,keyasint,omitempty"`
 	Deadline int64    `cbor:"8,keyasint,omitempty"` // of the check, once it has passed
@@ -41,6 +42,25 @@ type Match struct {
 	Task      Task `cbor:"11,keyasint,omitzero"`
 	Reminders int  `cbor:"13,keyasint,omitempty"` // how often the task was found unfinished
 	Timer     `cbor:"12,keyasint"`
+
+	Version string `cbor:"16,keyasint,omitempty"`
+	Hooked  bool   `cbor:"17,keyasint,omitempty"` // the start hook was told of it
+	Shared  []byte `cbor:"18,keyasint,omitempty"` // the payload of those who join later
+
+	// A game that wants players has openings, since Asked. A match with Into offers
+	// some of that game's openings to one ticket, and never becomes a game itself.
+	Open  []Opening `cbor:"19,keyasint,omitempty"`
+	Asked int64     `cbor:"20,keyasint,omitempty"`
+	Into  string    `cbor:"21,keyasint,omitempty"`
+}
+
+// Running reports whether the match has become a game. A nil match has not.
+func (m *Match) Running() bool { return m != nil && m.Phase >= Loading }
+
+// Ordered reports whether a player came on a ticket that the backend made. It
+// knows only until the game has loaded.
+func (m *Match) Ordered(player string) bool {
+	return slices.ContainsFunc(m.Tickets, func(t Ticket) bool { return t.Ordered && slices.Contains(t.PlayerIDs(), player) })
 }
 
 // Seat is a player's place in a match.
@@ -49,11 +69,13 @@ type Seat struct {
 	Team    int     `cbor:"4,keyasint,omitempty"`
 	Rating  float64 `cbor:"5,keyasint,omitempty"`
 	Left    bool    `cbor:"6,keyasint,omitempty"` // the player no longer points here
-	Excused bool    `cbor:"7,keyasint,omitempty"` // lost their gateway during the check
+	Excused bool    `cbor:"7,keyasint,omitempty"` // lost their gateway during the check or the loading
 	Payload []byte  `cbor:"8,keyasint,omitempty"` // compact JSON, for this player's eyes only
 
 	Role       string          `cbor:"9,keyasint,omitempty"`
 	Attributes game.Attributes `cbor:"10,keyasint,omitempty"`
+	Loaded     bool            `cbor:"11,keyasint,omitempty"`
+	Replaced   bool            `cbor:"12,keyasint,omitempty"` // the player left, and another has their place
 }
 
 // Vacate notes that the seat's player has left.
@@ -107,59 +129,3 @@ func (tx *Tx) Parties(players []*Player) []*Room {
 	tx.need(roomKind, ids)
 	return each(ids, tx.Room)
 }
-
-// Describe returns the match as the game's backend sees it.
-func (m *Match) Describe(realm string) game.Match {
-	teams := make([]game.Team, m.Teams)
-	for i := range teams {
-		teams[i].Players = []game.Player{}
-	}
-	for _, s := range m.Seats {
-		teams[s.Team].Players = append(teams[s.Team].Players, game.Player{ID: s.ID, Data: s.Data, Rating: s.Rating, Role: s.Role, Attributes: s.Attributes})
-	}
-	return game.Match{ID: m.ID, Realm: realm, Mode: m.Mode, Teams: teams, Terms: m.Terms, RoomID: m.Room, Settings: m.Settings}
-}
-
-func (m *Match) teamsView() []protocol.Team {
-	teams := make([]protocol.Team, m.Teams)
-	for i := range teams {
-		teams[i].Players = []protocol.Player{}
-	}
-	for _, s := range m.Seats {
-		teams[s.Team].Players = append(teams[s.Team].Players, protocol.Player{ID: s.ID, Data: s.Data, Role: s.Role})
-	}
-	return teams
-}
-
-// checkView returns the match part, or nil. So does a nil match.
-func (m *Match) checkView() *protocol.Match {
-	if m == nil || m.Phase == Playing || m.Room != "" {
-		return nil
-	}
-	view := &protocol.Match{ID: m.ID, Mode: m.Mode, Deadline: m.Deadline, Teams: m.teamsView(), Accepted: append([]string{}, m.Accepted...), Terms: m.Terms}
-	if m.Phase == Checking {
-		view.Deadline = m.Due
-	}
-	return view
-}
-
-// gameView returns the game part without its data, or nil. So does a nil match.
-func (m *Match) gameView() *protocol.Game {
-	if m == nil || m.Phase != Playing {
-		return nil
-	}
-	return &protocol.Game{ID: m.ID, Mode: m.Mode, Teams: m.teamsView(), Phase: protocol.PhasePlaying, Terms: m.Terms}
-}
-
-// Result is what remains of a game for a while, so that the backend's finish
-// can come late or twice. The timer ends it.
-type Result struct {
-	Result game.Result `cbor:"1,keyasint"`
-	Timer  `cbor:"2,keyasint"`
-}
-
-// Key implements [Record].
-func (r *Result) Key() string { return resultKind + r.Result.Match.ID }
-
-// FindResult returns the result of a match, or nil.
-func (tx *Tx) FindResult(id string) *Result { return find[*Result](tx, resultKind+id) }

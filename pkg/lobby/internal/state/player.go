@@ -11,7 +11,8 @@ import (
 // points to, so nobody is in two rooms, tickets or matches.
 //
 // A player is connected; or dropped, with the timer running for the reconnect
-// window; or gone, and kept only for a game or a lock that outlasts them.
+// window; or gone, and kept only for what outlasts them: a game, a lock, a result
+// they have not seen, or a ticket that the backend made.
 type Player struct {
 	Presence
 	NameFixed bool   `cbor:"4,keyasint,omitempty"` // the name came from the studio, not the client
@@ -30,6 +31,11 @@ type Player struct {
 
 	Attributes game.Attributes `cbor:"15,keyasint,omitempty"` // from the sign-in and the client
 	Timeout    *Timeout        `cbor:"16,keyasint,omitempty"`
+
+	Version  string             `cbor:"17,keyasint,omitempty"` // of their game
+	Ratings  map[string]float64 `cbor:"18,keyasint,omitempty"` // from the sign-in, by mode or pool
+	Forgiven int64              `cbor:"19,keyasint,omitempty"` // when their locks no longer escalate
+	Result   *protocol.Result   `cbor:"20,keyasint,omitempty"`
 }
 
 // Timeout is a player's last ticket, if it timed out. A prompt retry carries on
@@ -67,6 +73,22 @@ func (tx *Tx) Players(ids []string) []*Player {
 	return players
 }
 
+// FindPlayers is [Tx.FindPlayer] for many, in one round trip.
+func (tx *Tx) FindPlayers(ids []string) []*Player {
+	tx.need(playerKind, ids)
+	return each(ids, tx.FindPlayer)
+}
+
+// EnsurePlayer returns a player, who is gone if they had no record.
+func (tx *Tx) EnsurePlayer(id string) *Player {
+	p := tx.FindPlayer(id)
+	if p == nil {
+		p = &Player{Presence: Presence{ID: id}}
+		tx.Create(p)
+	}
+	return p
+}
+
 // Gone reports whether the player can no longer resume.
 func (p *Player) Gone() bool { return p.Secret == nil }
 
@@ -88,13 +110,17 @@ func (tx *Tx) Notify(p *Player, reason protocol.Reason, message string) {
 
 // settle keeps the record of a player who is gone no longer than it is needed.
 func (p *Player) settle(tx *Tx) {
+	until := max(p.LockedUntil, p.Forgiven)
+	if p.Result != nil {
+		until = max(until, p.Result.At+tx.Config.KeepResults.Milliseconds())
+	}
 	switch {
 	case !p.Gone():
-	case p.Match != "":
+	case p.Match != "" || p.Ticket != "":
 		p.Timer = Timer{}
-	case p.LockedUntil <= tx.Now:
+	case until <= tx.Now:
 		tx.Delete(p)
-	case p.Due != p.LockedUntil:
-		p.Timer = Timer{Set: tx.Now, Due: p.LockedUntil}
+	case p.Due != until:
+		p.Timer = Timer{Set: tx.Now, Due: until}
 	}
 }

@@ -1,10 +1,13 @@
 package state
 
-import "github.com/foyer/foyer/pkg/game"
+import (
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/rating"
+)
 
-// Rating is a player's standing in a mode. It is kept for good.
+// Rating is a player's standing in a pool. It is kept for good.
 type Rating struct {
-	Mode       string  `cbor:"1,keyasint"`
+	Pool       string  `cbor:"1,keyasint"`
 	Player     string  `cbor:"2,keyasint"`
 	Rating     float64 `cbor:"3,keyasint"`
 	Deviation  float64 `cbor:"4,keyasint,omitempty"`
@@ -12,23 +15,38 @@ type Rating struct {
 	Games      int     `cbor:"6,keyasint,omitempty"`
 }
 
+// Ratings is what the key of every [Rating] starts with.
+const Ratings = ratingKind
+
 // Key implements [Record].
-func (r *Rating) Key() string { return ratingPrefix(r.Mode) + r.Player }
+func (r *Rating) Key() string { return ratingKey(r.Pool, r.Player) }
 
-func ratingPrefix(mode string) string { return ratingKind + mode + "/" }
+func ratingKey(pool, player string) string { return ratingKind + pool + "/" + player }
 
-// Rating returns a player's stored rating, or else the mode's initial one.
-func (tx *Tx) Rating(mode *game.Mode, player string) game.Rating {
-	r := find[*Rating](tx, ratingPrefix(mode.ID)+player)
-	if r == nil {
-		return game.Rating{Rating: mode.Rating.Initial}
-	}
+// Value returns the rating without its owner.
+func (r *Rating) Value() game.Rating {
 	return game.Rating{Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games}
+}
+
+// Ratings returns the players' stored ratings, or else the mode's initial one.
+func (tx *Tx) Ratings(mode *game.Mode, players ...string) []game.Rating {
+	return each(tx.findRatings(mode, players), func(r *Rating) game.Rating {
+		if r == nil {
+			return game.Rating{Rating: mode.Rating.Initial}
+		}
+		return r.Value()
+	})
+}
+
+func (tx *Tx) findRatings(mode *game.Mode, players []string) []*Rating {
+	keys := each(players, func(id string) string { return ratingKey(mode.Pool(), id) })
+	tx.need("", keys)
+	return each(keys, func(key string) *Rating { return find[*Rating](tx, key) })
 }
 
 // SetRating stores a player's rating.
 func (tx *Tx) SetRating(mode *game.Mode, player string, r game.Rating) {
-	tx.Put(&Rating{Mode: mode.ID, Player: player, Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games})
+	tx.Put(&Rating{Pool: mode.Pool(), Player: player, Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games})
 }
 
 // NeedRatings stops a rule that needs the rating hook, since rules do no I/O.
@@ -40,18 +58,31 @@ type NeedRatings struct {
 
 func (*NeedRatings) Error() string { return "the rating hook must be asked first" }
 
-// ratings returns the ratings by which the players are matched.
-func (tx *Tx) ratings(mode *game.Mode, players []string) ([]float64, error) {
-	if !tx.Hooks.Rating {
-		tx.need(ratingPrefix(mode.ID), players)
-		return each(players, func(id string) float64 { return tx.Rating(mode, id).Rating }), nil
-	}
-	ratings := make([]float64, len(players))
-	for i, id := range players {
-		var ok bool
-		if ratings[i], ok = tx.Supplied[id]; !ok {
-			return nil, &NeedRatings{Mode: mode.ID, Players: players}
+// matchedBy returns the ratings by which the players are matched. Where the
+// studio supplies them, what it says now beats what it stored, which beats what
+// it said at the sign-in.
+func (tx *Tx) matchedBy(mode *game.Mode, players []string) ([]float64, error) {
+	custom := mode.Rating.Algorithm == rating.Custom
+	ratings, need := make([]float64, len(players)), NeedRatings{Mode: mode.ID}
+	for i, stored := range tx.findRatings(mode, players) {
+		claims := tx.Player(players[i]).Ratings
+		supplied, isSupplied := tx.Supplied[players[i]]
+		claimed, isClaimed := claims[mode.Pool()]
+		switch {
+		case custom && isSupplied:
+			ratings[i] = supplied
+		case custom && tx.Hooks.Rating:
+			need.Players = append(need.Players, players[i])
+		case stored != nil:
+			ratings[i] = stored.Rating
+		case custom && isClaimed:
+			ratings[i] = claimed
+		default:
+			ratings[i] = mode.Rating.Initial
 		}
+	}
+	if need.Players != nil {
+		return nil, &need
 	}
 	return ratings, nil
 }

@@ -39,6 +39,8 @@ const (
 	matchKind      = "match/"
 	resultKind     = "result/"
 	reportKind     = "report/"
+	banKind        = "ban/"
+	orderKind      = "order/"
 )
 
 var blanks = map[string]func() Record{
@@ -55,6 +57,8 @@ var blanks = map[string]func() Record{
 	matchKind:      func() Record { return new(Match) },
 	resultKind:     func() Record { return new(Result) },
 	reportKind:     func() Record { return new(Report) },
+	banKind:        func() Record { return new(Ban) },
+	orderKind:      func() Record { return new(Order) },
 }
 
 func kindOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }

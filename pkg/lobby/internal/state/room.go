@@ -25,6 +25,10 @@ type Room struct {
 	Stage  protocol.Stage `cbor:"13,keyasint"`
 	Ticket string         `cbor:"14,keyasint,omitempty"`
 	Match  string         `cbor:"15,keyasint,omitempty"`
+
+	Version        string `cbor:"16,keyasint,omitempty"` // of every member's game
+	JoinInProgress bool   `cbor:"17,keyasint,omitempty"`
+	OwnGame        bool   `cbor:"18,keyasint,omitempty"` // Match is not from a queue
 }
 
 // Member is a player in a room.
@@ -91,21 +95,36 @@ func (r *Room) Unready() {
 }
 
 // Reopen returns the room to its lobby stage.
-func (r *Room) Reopen() { r.Stage, r.Ticket, r.Match = protocol.StageLobby, "", "" }
+func (r *Room) Reopen() { r.Stage, r.Ticket, r.Match, r.OwnGame = protocol.StageLobby, "", "", false }
+
+// InProgress reports whether the room plays a game that newcomers may join.
+func (r *Room) InProgress() bool {
+	return r.JoinInProgress && r.OwnGame && r.Stage == protocol.StagePlaying
+}
 
 func (r *Room) listed() bool {
-	return !r.Private && !r.Closed && r.Stage == protocol.StageLobby && len(r.Members) < r.MaxPlayers
+	return !r.Private && !r.Closed && (r.Stage == protocol.StageLobby || r.InProgress()) && len(r.Members) < r.MaxPlayers
 }
 
-func (r *Room) listing() protocol.ListedRoom {
-	return protocol.ListedRoom{ID: r.ID, Name: r.Name, Mode: r.Mode, Players: len(r.Members), MaxPlayers: r.MaxPlayers}
+// Listing is a room in the index [Listed].
+type Listing struct {
+	_       struct{} `cbor:",toarray"`
+	Room    protocol.ListedRoom
+	Version string
 }
 
-func (r *Room) view() *protocol.Room {
+func (r *Room) listing() Listing {
+	return Listing{Version: r.Version, Room: protocol.ListedRoom{
+		ID: r.ID, Name: r.Name, Mode: r.Mode, Players: len(r.Members), MaxPlayers: r.MaxPlayers, Playing: r.InProgress(),
+	}}
+}
+
+// View returns the room as its members see it.
+func (r *Room) View() *protocol.Room {
 	return &protocol.Room{
 		ID: r.ID, Code: r.Code, Name: r.Name, Mode: r.Mode, Host: r.Host,
 		MaxPlayers: r.MaxPlayers, MinPlayers: r.MinPlayers, Private: r.Private, Open: !r.Closed,
-		Settings: r.Settings, Stage: r.Stage,
+		Settings: r.Settings, Stage: r.Stage, JoinInProgress: r.JoinInProgress,
 		Members: each(r.Members, func(m Member) protocol.Member {
 			return protocol.Member{ID: m.ID, Data: m.Data, Ready: m.Ready, Connected: m.Route.Connected(), Team: m.Team}
 		}),

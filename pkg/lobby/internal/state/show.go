@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -13,6 +14,7 @@ const (
 	QueuedPart = "queued" // the gateway adds what is approximate
 	matchPart  = "match"
 	gamePart   = "game"
+	resultPart = "result"
 	lockPart   = "lockedUntil"
 	noticePart = "notice"
 )
@@ -25,7 +27,7 @@ func (tx *Tx) part(name string, value any, to ...Route) {
 func (tx *Tx) showAll(p *Player) {
 	var room *protocol.Room
 	if p.Room != "" {
-		room = tx.Room(p.Room).view()
+		room = tx.Room(p.Room).View()
 	}
 	var m *Match
 	if p.Match != "" {
@@ -35,10 +37,11 @@ func (tx *Tx) showAll(p *Player) {
 	tx.part(QueuedPart, tx.queuedView(p), p.Route)
 	tx.part(matchPart, m.checkView(), p.Route)
 	if running := m.gameView(); running != nil {
-		tx.showGame(running, []Seat{*m.Seat(p.ID)})
+		tx.showGame(m, running, []Seat{*m.Seat(p.ID)})
 	} else {
 		tx.part(gamePart, nil, p.Route)
 	}
+	tx.part(resultPart, p.Result, p.Route)
 	tx.part(lockPart, lockView(p), p.Route)
 	tx.part(noticePart, p.Notice, p.Route)
 }
@@ -63,6 +66,9 @@ func (tx *Tx) showPlayer(was, p *Player) {
 		tx.part(matchPart, nil, to)
 		tx.part(gamePart, nil, to)
 	}
+	if !reflect.DeepEqual(was.Result, p.Result) {
+		tx.part(resultPart, p.Result, to)
+	}
 	if was.LockedUntil != p.LockedUntil {
 		tx.part(lockPart, lockView(p), to)
 	}
@@ -72,7 +78,7 @@ func (tx *Tx) showPlayer(was, p *Player) {
 }
 
 func (tx *Tx) showRoom(was, r *Room) {
-	if view := r.view(); was == nil || !reflect.DeepEqual(was.view(), view) {
+	if view := r.View(); was == nil || !reflect.DeepEqual(was.View(), view) {
 		tx.part(roomPart, view, r.Routes()...)
 	}
 }
@@ -95,13 +101,16 @@ func (tx *Tx) showMatch(was, m *Match) {
 	if !reflect.DeepEqual(before, check) {
 		tx.part(matchPart, check, to...)
 	}
-	if running := m.gameView(); running != nil && !reflect.DeepEqual(was.gameView(), running) {
-		tx.showGame(running, seats)
+	if running := m.gameView(); running != nil {
+		if reflect.DeepEqual(was.gameView(), running) { // then only those who are back need it
+			seats = slices.DeleteFunc(seats, func(s Seat) bool { return !was.Seat(s.ID).Left })
+		}
+		tx.showGame(m, running, seats)
 	}
 }
 
-// showGame sends the roster once, and then to each seat its own payload.
-func (tx *Tx) showGame(running *protocol.Game, seats []Seat) {
+// showGame sends the roster once, and then to each seat what is its own.
+func (tx *Tx) showGame(m *Match, running *protocol.Game, seats []Seat) {
 	var plain, own []Route
 	for _, seat := range seats {
 		if seat.Payload == nil {
@@ -113,16 +122,18 @@ func (tx *Tx) showGame(running *protocol.Game, seats []Seat) {
 	if plain != nil {
 		tx.part(gamePart, running, plain...)
 	}
-	if own == nil {
-		return
+	if own != nil {
+		tx.part(gamePart, struct {
+			*protocol.Game
+			Data *struct{} `json:"data,omitempty"` // hides the game's
+		}{Game: running}, own...)
 	}
-	tx.part(gamePart, struct {
-		*protocol.Game
-		Data *struct{} `json:"data,omitempty"` // hides the game's
-	}{Game: running}, own...)
 	for _, seat := range seats {
 		if seat.Payload != nil {
 			tx.post(Item{Kind: FieldItem, Name: gamePart, Body: append([]byte(`"data":`), seat.Payload...)}, seat.Route)
+		}
+		if m.Hooked {
+			tx.post(Item{Kind: PassItem, Name: gamePart, Body: Encode(m.Pass(tx.Realm, &seat))}, seat.Route)
 		}
 	}
 }

@@ -26,6 +26,12 @@ type Ticket struct {
 
 	NoFill bool `cbor:"11,keyasint,omitempty"`
 	Again  bool `cbor:"12,keyasint,omitempty"` // this is not its first time in the search
+
+	Version string `cbor:"13,keyasint,omitempty"`
+	// Ordered marks a ticket that the backend made, through Gateway. It has an
+	// [Order] and no room, and its players need no connection.
+	Ordered bool   `cbor:"14,keyasint,omitempty"`
+	Gateway string `cbor:"15,keyasint,omitempty"`
 }
 
 // Entrant is a player on a ticket.
@@ -42,6 +48,9 @@ func (t *Ticket) Key() string { return ticketKind + t.ID }
 
 // Ticket returns a ticket that another record points to.
 func (tx *Tx) Ticket(id string) *Ticket { return get[*Ticket](tx, ticketKind+id) }
+
+// FindTicket returns a ticket, or nil.
+func (tx *Tx) FindTicket(id string) *Ticket { return find[*Ticket](tx, ticketKind+id) }
 
 // FindTickets returns the ticket under each key, or nil, in one round trip.
 func (tx *Tx) FindTickets(keys []string) []*Ticket {
@@ -61,10 +70,12 @@ func (t *Ticket) PlayerIDs() []string {
 func (t *Ticket) ForSearch() matchmaker.Ticket {
 	return matchmaker.Ticket{
 		ID: t.Key(), Since: time.UnixMilli(t.Since), NoFill: t.NoFill,
-		Players: each(t.Entrants, func(e Entrant) matchmaker.Player {
-			return matchmaker.Player{ID: e.ID, Rating: e.Rating, Attributes: e.Attributes}
-		}),
+		Players: each(t.Entrants, Entrant.forSearch),
 	}
+}
+
+func (e Entrant) forSearch() matchmaker.Player {
+	return matchmaker.Player{ID: e.ID, Rating: e.Rating, Attributes: e.Attributes}
 }
 
 // IsTicket reports whether key is that of a [Ticket].

@@ -35,7 +35,7 @@ type Source interface {
 // has no effects but those on its Tx.
 type Tx struct {
 	Env
-	// Supplied holds what the rating hook said, by player. See [NeedRatings].
+	// Supplied holds the ratings that the studio has just given, by player. See [NeedRatings].
 	Supplied map[string]float64
 
 	source  Source

@@ -2,15 +2,17 @@ package match
 
 import (
 	"slices"
+	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Loaded acknowledges that a player has loaded their game.
-func Loaded(tx *state.Tx, p *state.Player, id string) error {
+// Rejoin sends a player their game again, and so a fresh join token.
+func Rejoin(tx *state.Tx, p *state.Player, id string) error {
 	_, err := gameOf(tx, p, id)
+	tx.Resend(p)
 	return err
 }
 
@@ -25,26 +27,32 @@ func LeaveGame(tx *state.Tx, p *state.Player, id string) error {
 
 func gameOf(tx *state.Tx, p *state.Player, id string) (*state.Match, error) {
 	m, err := of(tx, p, id)
-	if err == nil && m.Phase != state.Playing {
+	if err == nil && !m.Running() {
 		return nil, protocol.NotFound.Errorf("the game has not started")
 	}
 	return m, err
 }
 
-// Leave takes a player out of their match. That calls a ready check off, while
-// a game goes on without them.
+// Leave takes a player out of their match. That calls off a ready check, and the
+// loading of a match that needs all its players. A game goes on without them.
 func Leave(tx *state.Tx, p *state.Player) {
-	m := tx.Match(p.Match)
-	if m.Phase == state.Checking {
+	switch m := tx.Match(p.Match); {
+	case m.Phase == state.Checking:
 		decline(tx, m, p)
-		return
+	case m.Phase == state.Loading && m.Room == "" && !m.Replace:
+		loadFailed(tx, m, []string{p.ID}, "you left while the game was loading")
+	default:
+		vacate(tx, m, p)
+		carryOn(tx, m)
 	}
+}
+
+func vacate(tx *state.Tx, m *state.Match, p *state.Player) {
 	m.Seat(p.ID).Vacate()
 	p.Match = ""
 	if p.Room != "" {
 		ReopenIfOut(tx, tx.Room(p.Room))
 	}
-	endIfEmpty(tx, m)
 }
 
 // ReopenIfOut reopens a room once none of its members is still in its match.
@@ -59,8 +67,13 @@ func ReopenIfOut(tx *state.Tx, r *state.Room) {
 	}
 }
 
-func endIfEmpty(tx *state.Tx, m *state.Match) {
-	if m.Phase == state.Playing && len(m.Present()) == 0 {
+// carryOn begins a game that all have loaded, and ends one that has no players and
+// wants none.
+func carryOn(tx *state.Tx, m *state.Match) {
+	switch {
+	case m.Phase == state.Loading && len(stillLoading(m)) == 0:
+		play(tx, m)
+	case m.Phase == state.Playing && len(m.Present())+len(m.Open) == 0:
 		end(tx, m, game.EndedByLeaving, game.Outcome{})
 	}
 }
@@ -82,60 +95,24 @@ func HostFinish(tx *state.Tx, p *state.Player, id string) error {
 	return protocol.NotHost.Errorf("only the backend finishes a game from the queue")
 }
 
-// Finish takes the backend's word on a game, once. The word also counts for a
-// game that has ended in another way, so that leaving cannot dodge a loss.
-func Finish(tx *state.Tx, id string, outcome game.Outcome) error {
-	// A short game can be over before its start has been committed.
-	if m := tx.FindMatch(id); m != nil && m.Phase != state.Checking {
-		if err := checkRanks(outcome, m.Teams); err != nil {
-			return err
+// Fire acts on a match whose timer is due.
+func Fire(tx *state.Tx, m *state.Match) {
+	switch m.Phase {
+	case state.Checking:
+		lapse(tx, m)
+	case state.Starting:
+		// Reminders measure time in which the realm was up.
+		if m.Reminders++; time.Duration(m.Reminders)*state.TaskCheck > 2*tx.Config.StartTimeout+startGrace {
+			StartFailed(tx, m)
+		} else {
+			tx.Reassign(m, &m.Task)
 		}
-		end(tx, m, game.EndedByBackend, outcome)
-		return nil
-	}
-	r := tx.FindResult(id)
-	if r == nil {
-		return protocol.NotFound.Errorf("there is no game %.64q: it never started, or ended more than %v ago", id, tx.Config.KeepResults)
-	}
-	if err := checkRanks(outcome, len(r.Result.Match.Teams)); err != nil {
-		return err
-	}
-	switch {
-	case r.Result.Ending != game.EndedByBackend:
-		conclude(tx, r, game.EndedByBackend, outcome)
-	case !slices.Equal(r.Result.Ranks, outcome.Ranks):
-		return protocol.Conflict.Errorf("the game has already finished, with ranks %v", r.Result.Ranks)
-	}
-	return nil
-}
-
-func checkRanks(outcome game.Outcome, teams int) error {
-	if n := len(outcome.Ranks); n != 0 && n != teams {
-		return protocol.BadRequest.Errorf("ranks needs one entry for each of the %d teams, not %d", teams, n)
-	}
-	return nil
-}
-
-// end frees a game's players, opens their rooms, and leaves a result.
-func end(tx *state.Tx, m *state.Match, ending game.Ending, outcome game.Outcome) {
-	players := tx.PlayersOf(m)
-	for _, r := range tx.RoomsOf(m, players) {
-		r.Reopen()
-		r.Unready()
-	}
-	for _, p := range players {
-		p.Match = ""
-	}
-	tx.Delete(m)
-	r := &state.Result{Result: game.Result{Match: m.Describe(tx.Realm)}}
-	tx.Create(r)
-	conclude(tx, r, ending, outcome)
-}
-
-func conclude(tx *state.Tx, r *state.Result, ending game.Ending, outcome game.Outcome) {
-	r.Result.Ending, r.Result.Outcome = ending, outcome
-	r.Timer = tx.After(tx.Config.KeepResults)
-	if tx.Hooks.Finish {
-		report(tx, &state.Report{Result: r.Result})
+	case state.Loading:
+		loadFailed(tx, m, toBlame(tx, stillLoading(m)), "you did not load the game in time")
+	case state.Playing:
+		for _, p := range tx.PlayersOf(m) {
+			tx.Notify(p, protocol.ReasonGameTimeout, "the game ran past its time limit")
+		}
+		end(tx, m, game.EndedByTimeout, game.Outcome{})
 	}
 }

@@ -35,13 +35,13 @@ func StartRoom(tx *state.Tx, r *state.Room) error {
 	if err != nil {
 		return err
 	}
-	m := &state.Match{ID: uuid.NewString(), Mode: r.Mode, Room: r.ID, Settings: r.Settings}
+	m := &state.Match{ID: uuid.NewString(), Mode: r.Mode, Room: r.ID, Settings: r.Settings, Version: r.Version}
 	for i, p := range tx.Players(r.MemberIDs()) {
 		p.Match = m.ID
 		m.Seats = append(m.Seats, state.Seat{Presence: p.Presence, Team: r.Members[i].Team, Rating: entrants[i].Rating, Attributes: entrants[i].Attributes})
 		m.Teams = max(m.Teams, r.Members[i].Team+1)
 	}
-	r.Stage, r.Match = protocol.StageReady, m.ID
+	r.Stage, r.Match, r.OwnGame = protocol.StageReady, m.ID, true
 	tx.Create(m)
 	start(tx, m, tx.Gateway, tx.Hooks.Start)
 	return nil
@@ -53,39 +53,38 @@ func start(tx *state.Tx, m *state.Match, gateway string, hooked bool) {
 		Started(tx, m, nil)
 		return
 	}
-	m.Phase = state.Starting
+	m.Phase, m.Hooked = state.Starting, true
 	tx.Assign(m, &m.Task, gateway)
 }
 
 // Started makes the game, with the [Payloads] of its players.
 func Started(tx *state.Tx, m *state.Match, payloads map[string][]byte) {
-	timeout := tx.Config.GameTimeout
-	if mode := tx.Config.Mode(m.Mode); mode != nil && mode.GameTimeout != nil {
-		timeout = *mode.GameTimeout
-	}
-	m.Phase, m.Timer = state.Playing, tx.After(timeout)
-	m.Tickets, m.Accepted, m.Deadline, m.Task = nil, nil, 0, state.Task{}
+	m.Accepted, m.Deadline, m.Task = nil, 0, state.Task{}
+	m.Shared, _ = overlay(payloads[everyone], m.Shared) // a backfill may have come first; both are checked
 	for i := range m.Seats {
 		m.Seats[i].Payload = payloads[m.Seats[i].ID]
 	}
 	for _, r := range tx.RoomsOf(m, tx.PlayersOf(m)) {
 		r.Stage = protocol.StagePlaying
 	}
-	endIfEmpty(tx, m)
+	load(tx, m)
 }
 
-// StartFailed calls a match off at nobody's cost. The backend is told, since
-// it may have acted before it failed.
+// StartFailed calls a match off at nobody's cost.
 func StartFailed(tx *state.Tx, m *state.Match) {
 	callOff(tx, m, protocol.ReasonStartFailed, "the game could not be started")
-	if tx.Hooks.Cancel {
-		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})
-	}
 }
+
+// everyone stands among the [Payloads] for those who join later.
+const everyone = ""
 
 // Payloads checks the start hook's answer and works out what each player gets.
 func Payloads(m game.Match, answer game.Start) (map[string][]byte, error) {
-	payloads, total := map[string][]byte{}, 0
+	shared, err := overlay(answer.Data, nil)
+	if err != nil {
+		return nil, fmt.Errorf("the shared payload: %w", err)
+	}
+	payloads, total := map[string][]byte{everyone: shared}, 0
 	for _, team := range m.Teams {
 		for _, p := range team.Players {
 			payload, err := overlay(answer.Data, answer.Players[p.ID])

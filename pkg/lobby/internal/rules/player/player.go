@@ -9,9 +9,7 @@ import (
 	"slices"
 
 	"github.com/foyer/foyer/pkg/game"
-	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
-	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -32,7 +30,9 @@ type Profile struct {
 	Name       string
 	NameFixed  bool
 	Guest      bool
-	Attributes game.Attributes // checked
+	Attributes game.Attributes    // checked
+	Ratings    map[string]float64 // by pool
+	Version    string
 }
 
 // Overtaken closes a connection whose hello was held up until a newer one had
@@ -49,12 +49,15 @@ func Overtaken(tx *state.Tx, link Link) bool {
 
 // SignIn gives the player, with whatever seat they have, to a new connection.
 // The secret replaces any earlier one.
-func SignIn(tx *state.Tx, link Link, secret string, profile Profile) {
-	p := tx.FindPlayer(link.Player)
-	if p == nil {
-		p = &state.Player{Presence: state.Presence{ID: link.Player}}
-		tx.Create(p)
+func SignIn(tx *state.Tx, link Link, secret string, profile Profile) error {
+	if ban := tx.FindBan(link.Player); ban != nil {
+		return ban.Refusal(tx.Now)
 	}
+	p := tx.EnsurePlayer(link.Player)
+	if p.Version != profile.Version {
+		leaveAll(tx, p) // they cannot play on with those of their old version
+	}
+	p.Version, p.Ratings = profile.Version, profile.Ratings
 	if name := text.Clean(profile.Name, tx.Config.NameMax); name != "" {
 		p.Data.Name = name
 	}
@@ -65,12 +68,14 @@ func SignIn(tx *state.Tx, link Link, secret string, profile Profile) {
 	p.Answers = state.Answers{}
 	p.Secret, p.NameFixed, p.Guest = digest(secret), profile.NameFixed, profile.Guest
 	greet(tx, p, link)
+	return nil
 }
 
-// Resume gives the player to a new connection that knows their secret.
-func Resume(tx *state.Tx, link Link, secret string) error {
+// Resume gives the player to a new connection that knows their secret, unless it
+// names another version.
+func Resume(tx *state.Tx, link Link, secret, version string) error {
 	p := tx.FindPlayer(link.Player)
-	if p == nil || subtle.ConstantTimeCompare(p.Secret, digest(secret)) != 1 {
+	if p == nil || subtle.ConstantTimeCompare(p.Secret, digest(secret)) != 1 || version != "" && version != p.Version {
 		return ErrResumeExpired
 	}
 	greet(tx, p, link)
@@ -136,11 +141,11 @@ func Drop(tx *state.Tx, link Link) {
 }
 
 // Strand starts the reconnect window of a player whose gateway is gone. That is
-// not their doing, so a ready check that they then miss does not lock them.
+// not their doing, so a ready check or a loading that they miss does not lock them.
 func Strand(tx *state.Tx, p *state.Player) {
 	drop(tx, p)
 	if p.Match != "" {
-		if m := tx.Match(p.Match); m.Phase == state.Checking {
+		if m := tx.Match(p.Match); m.Phase != state.Playing {
 			m.Seat(p.ID).Excused = true
 		}
 	}
@@ -190,28 +195,4 @@ func Update(tx *state.Tx, p *state.Player, req *protocol.PlayerUpdate) error {
 	}
 	spread(tx, p)
 	return nil
-}
-
-// Bye leaves everything.
-func Bye(tx *state.Tx, p *state.Player) {
-	if p.Match != "" {
-		match.Leave(tx, p)
-	}
-	depart(tx, p)
-}
-
-// Fire ends a player's reconnect window. They stay in a game, since many games
-// drop the lobby's socket while they run.
-func Fire(tx *state.Tx, p *state.Player) {
-	if p.Match != "" && tx.Match(p.Match).Phase == state.Checking {
-		match.Leave(tx, p)
-	}
-	depart(tx, p)
-}
-
-func depart(tx *state.Tx, p *state.Player) {
-	queue.Withdraw(tx, p.Ticket)
-	room.Unseat(tx, p)
-	p.Route, p.Secret, p.Answers = state.Route{}, nil, state.Answers{}
-	spread(tx, p)
 }

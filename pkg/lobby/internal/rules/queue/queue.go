@@ -3,6 +3,7 @@
 package queue
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -32,39 +33,38 @@ func Join(tx *state.Tx, p *state.Player, req *protocol.QueueJoin) error {
 	if err != nil {
 		return err
 	}
-	players := tx.Players(ids)
-	if err := unlocked(tx, p, players); err != nil {
-		return err
+	kept := keptWait(tx, mode, tx.Players(ids))
+	t := &state.Ticket{ID: uuid.NewString(), Mode: mode.ID, Room: p.Room, NoFill: req.NoFill, Version: p.Version, Since: tx.Now - kept, Again: kept > 0}
+	if t.Entrants, err = tx.Entrants(mode, ids); err != nil {
+		return cmp.Or(unlocked(tx, p, tx.Players(ids)), err) // spares the rating hook
 	}
-	entrants, err := tx.Entrants(mode, ids)
-	if err != nil {
+	return Enter(tx, p, mode, t)
+}
+
+// Enter queues a new ticket for players who are free, unless it could never match.
+// The sender is nil if it is the backend.
+func Enter(tx *state.Tx, sender *state.Player, mode *game.Mode, t *state.Ticket) error {
+	if err := unlocked(tx, sender, tx.Players(t.PlayerIDs())); err != nil {
 		return err
-	}
-	kept := keptWait(tx, mode, players)
-	t := &state.Ticket{
-		ID: uuid.NewString(), Mode: mode.ID, Room: p.Room, Entrants: entrants, NoFill: req.NoFill,
-		Since: tx.Now - kept, Again: kept > 0, Hooked: tx.Hooks.Start,
 	}
 	if err := mode.Check(t.ForSearch()); err != nil {
 		return protocol.BadRequest.Errorf("%v", err)
 	}
+	t.Hooked = tx.Hooks.Start
 	enter(tx, t)
 	return nil
 }
 
 func unlocked(tx *state.Tx, sender *state.Player, party []*state.Player) error {
-	var until int64
-	for _, p := range party {
-		until = max(until, p.LockedUntil)
-	}
-	if until <= tx.Now {
+	last := slices.MaxFunc(party, func(a, b *state.Player) int { return cmp.Compare(a.LockedUntil, b.LockedUntil) })
+	if last.LockedUntil <= tx.Now {
 		return nil
 	}
-	who := "a member of the room is"
-	if sender.LockedUntil == until {
+	who := "a member of the party is"
+	if sender != nil && sender.LockedUntil == last.LockedUntil {
 		who = "you are"
 	}
-	return protocol.Locked.Errorf("%s locked out of the queue for failing a ready check", who).RetryAfter(time.Duration(until-tx.Now) * time.Millisecond)
+	return protocol.Locked.Errorf("%s locked out of the queue for failing a match", who).RetryAfter(time.Duration(last.LockedUntil-tx.Now) * time.Millisecond)
 }
 
 // keptWait returns the wait that all of a party bring from a recent timeout.
@@ -160,7 +160,7 @@ func timeout(tx *state.Tx, t *state.Ticket) state.Timer {
 
 // Recheck pauses a ticket while any of its players is not connected.
 func Recheck(tx *state.Tx, t *state.Ticket) {
-	t.Paused = slices.ContainsFunc(tx.Players(t.PlayerIDs()), func(p *state.Player) bool { return !p.Route.Connected() })
+	t.Paused = !t.Ordered && slices.ContainsFunc(tx.Players(t.PlayerIDs()), func(p *state.Player) bool { return !p.Route.Connected() })
 	t.Again = t.Again || t.Paused
 }
 
@@ -179,6 +179,9 @@ func Fire(tx *state.Tx, t *state.Ticket, queued int) {
 		reason, message = protocol.ReasonInsufficientPlayers, "too few players were queued to make a match"
 	}
 	Withdraw(tx, t.ID)
+	for _, o := range tx.OrdersOf(*t) {
+		o.TimedOut = true
+	}
 	for _, p := range tx.Players(t.PlayerIDs()) {
 		p.Timeout = &state.Timeout{Mode: t.Mode, Since: t.Since, At: tx.Now}
 		tx.Notify(p, reason, message)

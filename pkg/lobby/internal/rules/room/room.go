@@ -22,7 +22,7 @@ func Create(tx *state.Tx, p *state.Player, req *protocol.RoomCreate) error {
 		return err
 	}
 	r := &state.Room{
-		ID: uuid.NewString(), Code: newCode(), Host: p.ID, Stage: protocol.StageLobby,
+		ID: uuid.NewString(), Code: newCode(), Host: p.ID, Stage: protocol.StageLobby, Version: p.Version,
 		MaxPlayers: tx.Config.MaxRoomPlayers, MinPlayers: 1,
 	}
 	seat(p, r)
@@ -30,7 +30,7 @@ func Create(tx *state.Tx, p *state.Player, req *protocol.RoomCreate) error {
 	tx.Create(&state.Code{Code: r.Code, Room: r.ID})
 	return configure(tx, r, &protocol.RoomUpdate{
 		Name: &req.Name, Mode: &req.Mode, MaxPlayers: req.MaxPlayers, MinPlayers: req.MinPlayers,
-		Private: &req.Private, Settings: req.Settings,
+		Private: &req.Private, Settings: req.Settings, JoinInProgress: &req.JoinInProgress,
 	})
 }
 
@@ -68,6 +68,9 @@ func configure(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
 	}
 	if req.Private != nil {
 		r.Private = *req.Private
+	}
+	if req.JoinInProgress != nil {
+		r.JoinInProgress = *req.JoinInProgress
 	}
 	if req.Open != nil {
 		r.Closed = !*req.Open

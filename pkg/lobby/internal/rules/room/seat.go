@@ -29,10 +29,11 @@ func Join(tx *state.Tx, p *state.Player, address string, req *protocol.RoomJoin)
 	} else if r = tx.FindRoom(req.RoomID); r == nil || r.Private {
 		return protocol.NotFound.Errorf("there is no public room with that id")
 	}
-	if err := r.Occupied(); err != nil {
-		return err
-	}
 	switch {
+	case r.Version != p.Version:
+		return protocol.VersionMismatch.Errorf("the room plays version %q, and you have %q", r.Version, p.Version)
+	case r.Occupied() != nil && !r.InProgress():
+		return r.Occupied()
 	case slices.Contains(r.Kicked, p.ID):
 		return protocol.Unauthorized.Errorf("you were kicked from this room")
 	case r.Closed:
@@ -40,7 +41,9 @@ func Join(tx *state.Tx, p *state.Player, address string, req *protocol.RoomJoin)
 	case len(r.Members) >= r.MaxPlayers:
 		return protocol.RoomFull.Errorf("all %d seats are taken", r.MaxPlayers)
 	}
-	seat(p, r)
+	if seat(p, r); r.InProgress() {
+		return match.JoinRoomGame(tx, r, p)
+	}
 	return nil
 }
 
@@ -82,6 +85,22 @@ func Kick(tx *state.Tx, host *state.Player, id string) error {
 	expel(tx, p)
 	tx.Notify(p, protocol.ReasonKicked, "the host removed you from the room")
 	r.Kicked = append(r.Kicked[max(0, len(r.Kicked)+1-maxKicked):], id)
+	return nil
+}
+
+// Close ends a room, its ready check and its own game, at nobody's cost.
+func Close(tx *state.Tx, r *state.Room) error {
+	if r.OwnGame {
+		if err := match.Void(tx, r.Match); err != nil {
+			return err
+		}
+	} else if r.Match != "" && tx.Match(r.Match).Phase == state.Checking {
+		match.Abort(tx, tx.Match(r.Match))
+	}
+	for _, p := range tx.Players(r.MemberIDs()) {
+		Unseat(tx, p)
+		tx.Notify(p, protocol.ReasonRoomClosed, "the room was closed")
+	}
 	return nil
 }
 

@@ -1,0 +1,214 @@
+package match
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/matchmaker"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxSeats bounds the players that one game sees come and go.
+const maxSeats = 1000
+
+// Backfill replaces what a game asks for.
+func Backfill(tx *state.Tx, id string, request game.Backfill) error {
+	m, _, err := findGame(tx, id)
+	switch {
+	case err != nil:
+		return err
+	case m == nil && len(request.Seats) == 0:
+		return nil
+	case m == nil:
+		return protocol.Conflict.Errorf("the game has ended")
+	case m.Room != "":
+		return protocol.BadRequest.Errorf("a room's own game is filled by joining the room, not from a queue")
+	}
+	for _, id := range request.Left {
+		seat := m.Seat(id)
+		if seat == nil {
+			return protocol.BadRequest.Errorf("left names %.128q, who was not in the game", id)
+		}
+		if !seat.Left {
+			vacate(tx, m, tx.Player(id))
+			tx.Notify(tx.Player(id), protocol.ReasonGameEnded, "the game has given up your seat")
+		}
+	}
+	if m.Shared, err = overlay(m.Shared, request.Data); err != nil || len(m.Shared)*len(request.Seats) > game.MaxStartBytes {
+		return protocol.BadRequest.Errorf("data must be JSON, of at most %d bytes for all the seats together", game.MaxStartBytes)
+	}
+	seats, err := fit(tx, m, request.Seats)
+	if err != nil {
+		return err
+	}
+	reopen(tx, m, seats)
+	carryOn(tx, m)
+	return nil
+}
+
+// fit refuses seats that the game has no room for, and gives each a role if the
+// mode has roles.
+func fit(tx *state.Tx, m *state.Match, seats []protocol.Seat) ([]protocol.Seat, error) {
+	if len(seats) == 0 {
+		return nil, nil
+	}
+	mode, err := queue.Mode(tx, m.Mode)
+	if err != nil {
+		return nil, err
+	}
+	if len(m.Seats)+len(seats) > maxSeats {
+		return nil, protocol.Conflict.Errorf("a game can see at most %d players in all", maxSeats)
+	}
+	quota := mode.Roles()
+	if quota == nil {
+		quota = map[string]int{"": mode.TeamSize}
+	}
+	taken := map[protocol.Seat]int{}
+	for _, s := range m.Present() {
+		taken[protocol.Seat{Team: s.Team, Role: s.Role}]++
+	}
+	// Those that name a role choose first.
+	seats = slices.SortedStableFunc(slices.Values(seats), func(a, b protocol.Seat) int { return cmp.Compare(b.Role, a.Role) })
+	for i, seat := range seats {
+		roles := []string{seat.Role}
+		switch {
+		case seat.Team < 0 || seat.Team >= mode.Teams:
+			return nil, protocol.BadRequest.Errorf("a seat's team must be from 0 to %d, not %d", mode.Teams-1, seat.Team)
+		case seat.Role == "":
+			roles = slices.Sorted(maps.Keys(quota))
+		case quota[seat.Role] == 0:
+			return nil, protocol.BadRequest.Errorf("mode %s has no role %.64q", mode.ID, seat.Role)
+		}
+		free := slices.IndexFunc(roles, func(role string) bool { return taken[protocol.Seat{Team: seat.Team, Role: role}] < quota[role] })
+		if free < 0 {
+			return nil, protocol.Conflict.Errorf("team %d has too few free %s; name the players who are gone in left", seat.Team, strings.TrimSpace(seat.Role+" seats"))
+		}
+		seats[i].Role = roles[free]
+		taken[seats[i]]++
+	}
+	return seats, nil
+}
+
+// reopen makes these seats the game's openings. Those that were reserved stay so,
+// and an offer of any other seat is called off.
+func reopen(tx *state.Tx, m *state.Match, seats []protocol.Seat) {
+	was := m.Open
+	if m.Open = nil; was == nil {
+		m.Asked = tx.Now
+	}
+	for _, seat := range seats {
+		m.Open = append(m.Open, state.Opening{Seat: seat})
+	}
+	var lost []string
+	for _, o := range was {
+		if o.Offer != "" && !reserve(m, o) && !slices.Contains(lost, o.Offer) {
+			lost = append(lost, o.Offer)
+		}
+	}
+	for _, id := range lost {
+		callOff(tx, tx.Match(id), protocol.ReasonSeatGone, "the game no longer has a seat for you")
+	}
+}
+
+// reserve reports false if the game has no such seat free.
+func reserve(m *state.Match, wanted state.Opening) bool {
+	i := slices.IndexFunc(m.Open, func(o state.Opening) bool { return o.Offer == "" && o.Seat == wanted.Seat })
+	if i >= 0 {
+		m.Open[i] = wanted
+	}
+	return i >= 0
+}
+
+func unreserve(m, offer *state.Match) {
+	for i, o := range m.Open {
+		if o.Offer == offer.ID {
+			m.Open[i] = state.Opening{Seat: o.Seat}
+		}
+	}
+}
+
+// ErrSeatGone refuses a proposal for a game that has changed.
+var ErrSeatGone = errors.New("the game no longer has that seat free")
+
+// OfferSeats reserves the seats of a running game that a matcher proposes for a
+// ticket, and asks its players.
+func OfferSeats(tx *state.Tx, id string, mode *game.Mode, gameID string, proposal matchmaker.Filling) error {
+	running := tx.FindMatch(gameID)
+	if running == nil || running.Phase != state.Playing {
+		return ErrSeatGone
+	}
+	offer := &state.Match{ID: id, Into: gameID, Terms: protocol.Terms{Region: running.Terms.Region, Choices: running.Terms.Choices}}
+	teams := make([][]matchmaker.Ticket, max(running.Teams, proposal.Team+1))
+	teams[proposal.Team] = []matchmaker.Ticket{proposal.Ticket}
+	if err := seat(tx, offer, teams, proposal.Roles); err != nil {
+		return err
+	}
+	for _, s := range offer.Seats {
+		holder := &state.Entrant{ID: s.ID, Rating: s.Rating, Attributes: s.Attributes}
+		if running.Seat(s.ID) != nil || !reserve(running, state.Opening{Seat: protocol.Seat{Team: s.Team, Role: s.Role}, Offer: id, Holder: holder}) {
+			return ErrSeatGone
+		}
+	}
+	ask(tx, offer, mode)
+	return nil
+}
+
+// fill moves the players who have accepted an offer into its game.
+func fill(tx *state.Tx, offer *state.Match) {
+	m, players := tx.Match(offer.Into), tx.PlayersOf(offer)
+	for _, r := range tx.RoomsOf(offer, players) {
+		r.Stage, r.Match = protocol.StagePlaying, m.ID
+	}
+	for _, s := range offer.Seats {
+		admit(m, tx.Player(s.ID), s)
+	}
+	m.Open = slices.DeleteFunc(m.Open, func(o state.Opening) bool { return o.Offer == offer.ID })
+	played(tx, offer, m.ID)
+	tx.Delete(offer)
+}
+
+// JoinRoomGame seats a room's newest member in its game, on the smallest team.
+func JoinRoomGame(tx *state.Tx, r *state.Room, p *state.Player) error {
+	m := tx.Match(r.Match)
+	if len(m.Seats) >= maxSeats {
+		return protocol.RoomFull.Errorf("a game can see at most %d players in all", maxSeats)
+	}
+	entrants, err := tx.Entrants(tx.Config.Mode(r.Mode), []string{p.ID})
+	if err != nil {
+		return err
+	}
+	sizes := make([]int, m.Teams)
+	for _, s := range m.Present() {
+		sizes[s.Team]++
+	}
+	team := slices.Index(sizes, slices.Min(sizes))
+	if before := m.Seat(p.ID); before != nil {
+		team = before.Team
+	}
+	r.Member(p.ID).Team = team
+	admit(m, p, state.Seat{Presence: p.Presence, Team: team, Rating: entrants[0].Rating, Attributes: entrants[0].Attributes})
+	return nil
+}
+
+// admit gives a player a seat in a running game: the one they had, else the place
+// of someone who left, else an empty one.
+func admit(m *state.Match, p *state.Player, s state.Seat) {
+	p.Match, s.Payload, s.Loaded, s.Excused = m.ID, m.Shared, true, false
+	if before := m.Seat(p.ID); before != nil {
+		s.Payload = before.Payload
+		*before = s
+		return
+	}
+	if i := slices.IndexFunc(m.Seats, func(o state.Seat) bool { return o.Left && !o.Replaced && o.Team == s.Team && o.Role == s.Role }); i >= 0 {
+		m.Seats[i].Replaced = true
+	} else if i := slices.Index(m.Terms.EmptySeats, protocol.Seat{Team: s.Team, Role: s.Role}); i >= 0 {
+		m.Terms.EmptySeats = slices.Delete(m.Terms.EmptySeats, i, i+1)
+	}
+	m.Seats, m.Teams = append(m.Seats, s), max(m.Teams, s.Team+1)
+}

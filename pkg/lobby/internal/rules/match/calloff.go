@@ -1,0 +1,112 @@
+package match
+
+import (
+	"slices"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// dismiss takes the parties of those to blame out of a match, and tells them why.
+func dismiss(tx *state.Tx, m *state.Match, blamed []string, reason protocol.Reason, message string) {
+	var ids []string
+	for _, t := range m.Tickets {
+		if slices.ContainsFunc(t.PlayerIDs(), func(id string) bool { return slices.Contains(blamed, id) }) {
+			ids = append(ids, slices.DeleteFunc(t.PlayerIDs(), func(id string) bool { return m.Seat(id).Left })...)
+		}
+	}
+	release(tx, m, tx.Players(ids), reason, message)
+	for _, id := range ids {
+		m.Seat(id).Vacate()
+	}
+}
+
+// release frees whole parties from a match that has not begun to play.
+func release(tx *state.Tx, m *state.Match, players []*state.Player, reason protocol.Reason, message string) {
+	for _, r := range tx.RoomsOf(m, players) {
+		r.Reopen()
+	}
+	for _, p := range players {
+		p.Match = ""
+		tx.Notify(p, reason, message)
+	}
+}
+
+// toBlame returns the players of those seats whose silence is their own doing.
+func toBlame(tx *state.Tx, silent []state.Seat) (ids []string) {
+	for _, seat := range silent {
+		if !seat.Excused && !tx.Faltering(seat.Route) {
+			ids = append(ids, seat.ID)
+		}
+	}
+	return ids
+}
+
+// lock keeps a player out of the queue, for longer with each recent offence.
+func lock(tx *state.Tx, p *state.Player) {
+	steps, decay := tx.Config.DeclineLock, tx.Config.DeclineDecay.Milliseconds()
+	if len(steps) == 0 {
+		return
+	}
+	step := min((max(0, p.Forgiven-tx.Now)+decay-1)/decay, int64(len(steps)-1))
+	if len(steps) > 1 {
+		p.Forgiven = tx.Now + (step+1)*decay
+	}
+	lockFor(tx, p, steps[step])
+}
+
+func lockFor(tx *state.Tx, p *state.Player, d time.Duration) {
+	if d > 0 {
+		p.LockedUntil = max(p.LockedUntil, tx.After(d).Due)
+	}
+}
+
+// callOff ends a match that has not begun to play, and tells its players why.
+// A ticket returns to the queue if its party is still there, whole.
+func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message string) {
+	release(tx, m, tx.PlayersOf(m), reason, message)
+	for _, t := range m.Tickets {
+		if slices.ContainsFunc(t.PlayerIDs(), func(id string) bool {
+			return m.Seat(id).Left || !t.Ordered && tx.Player(id).Gone() || tx.Player(id).Room != t.Room
+		}) {
+			continue
+		}
+		for i, e := range t.Entrants {
+			// A kept accept is not renewed, or a player could be long gone from the screen.
+			if m.Replace && e.AcceptedUntil == 0 && slices.Contains(m.Accepted, e.ID) {
+				t.Entrants[i].AcceptedUntil = tx.After(game.AcceptKept).Due
+			}
+		}
+		var hold time.Duration
+		if m.Phase == state.Starting {
+			t.Failures++
+			hold = backoff(t.Failures, maxHold)
+		}
+		queue.Return(tx, t, hold)
+	}
+	for _, t := range m.Tickets {
+		// The order of a party that was dismissed may have ended since.
+		if !t.Ordered {
+			continue
+		}
+		if o := tx.FindOrder(t.ID); o != nil && o.Match == m.ID {
+			o.Match, o.Played = "", false
+		}
+	}
+	if m.Into != "" {
+		unreserve(tx.Match(m.Into), m)
+	}
+	tx.Delete(m)
+	// The backend may have acted on the start, even if it then failed.
+	if m.Hooked && tx.Hooks.Cancel {
+		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})
+	}
+}
+
+// Abort calls a ready check off at nobody's cost.
+func Abort(tx *state.Tx, m *state.Match) {
+	callOff(tx, m, protocol.ReasonDeclined, "a party left the match")
+}

@@ -1,0 +1,73 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// load holds a new game until its players have loaded it, if the mode asks for that.
+func load(tx *state.Tx, m *state.Match) {
+	timeout := *cmp.Or(modeOf(tx, m).LoadTimeout, &tx.Config.LoadTimeout)
+	if timeout == 0 {
+		play(tx, m)
+		return
+	}
+	m.Phase, m.Timer = state.Loading, tx.After(timeout)
+	for i := range m.Seats {
+		m.Seats[i].Loaded = m.Ordered(m.Seats[i].ID)
+	}
+	carryOn(tx, m)
+}
+
+// modeOf returns a mode with no settings for a match that has none.
+func modeOf(tx *state.Tx, m *state.Match) *game.Mode {
+	return cmp.Or(tx.Config.Mode(m.Mode), &game.Mode{})
+}
+
+// Loaded notes that a player has loaded their game. The last one lets it begin.
+func Loaded(tx *state.Tx, p *state.Player, id string) error {
+	m, err := gameOf(tx, p, id)
+	if err == nil && m.Phase == state.Loading {
+		m.Seat(p.ID).Loaded = true
+		carryOn(tx, m)
+	}
+	return err
+}
+
+func stillLoading(m *state.Match) []state.Seat {
+	return slices.DeleteFunc(m.Present(), func(s state.Seat) bool { return s.Loaded })
+}
+
+func play(tx *state.Tx, m *state.Match) {
+	played(tx, m, m.ID)
+	m.Phase, m.Tickets = state.Playing, nil
+	m.Timer = tx.After(*cmp.Or(modeOf(tx, m).GameTimeout, &tx.Config.GameTimeout))
+	carryOn(tx, m)
+}
+
+// played notes in the orders of a match's tickets that they have had their game.
+func played(tx *state.Tx, m *state.Match, gameID string) {
+	staying := slices.DeleteFunc(slices.Clone(m.Tickets), func(t state.Ticket) bool {
+		return !slices.ContainsFunc(t.Entrants, func(e state.Entrant) bool { return !m.Seat(e.ID).Left })
+	})
+	for _, o := range tx.OrdersOf(staying...) {
+		o.Match, o.Played = gameID, true
+	}
+}
+
+// loadFailed calls a game off, at the cost of the blamed alone. A room's own game
+// locks nobody out of the queue.
+func loadFailed(tx *state.Tx, m *state.Match, blamed []string, why string) {
+	const message = "a player did not load the game"
+	dismiss(tx, m, blamed, protocol.ReasonLoadFailed, message)
+	callOff(tx, m, protocol.ReasonLoadFailed, message)
+	for _, p := range tx.Players(blamed) {
+		if tx.Notify(p, protocol.ReasonLoadFailed, why); m.Room == "" {
+			lock(tx, p)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/matchmaker"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Stale refuses a proposal, and names its tickets that can no longer be matched.
+type Stale []string
+
+func (Stale) Error() string { return "a ticket has left the queue" }
+
+// Offer makes the match that a matcher proposes.
+func Offer(tx *state.Tx, id string, mode *game.Mode, proposal matchmaker.Match) error {
+	m := &state.Match{ID: id, Terms: termsOf(proposal), Replace: mode.ReplaceFailed}
+	if err := seat(tx, m, proposal.Teams, proposal.Roles); err != nil {
+		return err
+	}
+	ask(tx, m, mode)
+	return nil
+}
+
+// seat moves tickets out of the queue into a new match. The matcher knows them by
+// their record keys.
+func seat(tx *state.Tx, m *state.Match, teams [][]matchmaker.Ticket, roles map[string]string) error {
+	var keys, ids []string
+	for _, t := range slices.Concat(teams...) {
+		keys = append(keys, t.ID)
+	}
+	var stale Stale
+	for i, t := range tx.FindTickets(keys) {
+		if t == nil || !t.Searchable() {
+			stale = append(stale, keys[i])
+			continue
+		}
+		for j, e := range t.Entrants {
+			if t.Ordered || e.AcceptedUntil > tx.Now {
+				m.Accepted = append(m.Accepted, e.ID)
+			} else {
+				t.Entrants[j].AcceptedUntil = 0
+			}
+		}
+		m.Tickets, ids = append(m.Tickets, *t), append(ids, t.PlayerIDs()...)
+		tx.Delete(t)
+	}
+	if stale != nil {
+		return stale
+	}
+	players := tx.Players(ids)
+	for team, tickets := range teams {
+		for _, t := range tickets {
+			for _, p := range t.Players {
+				m.Seats = append(m.Seats, state.Seat{Presence: tx.Player(p.ID).Presence, Team: team, Rating: p.Rating, Role: roles[p.ID], Attributes: p.Attributes})
+			}
+		}
+	}
+	for _, p := range players {
+		p.Ticket, p.Match = "", m.ID
+	}
+	for _, r := range tx.Parties(players) {
+		r.Ticket, r.Match = "", m.ID
+	}
+	for _, o := range tx.OrdersOf(m.Tickets...) {
+		o.Match, o.Played = m.ID, false
+	}
+	m.Phase, m.Teams, m.Mode, m.Version = state.Checking, len(teams), m.Tickets[0].Mode, m.Tickets[0].Version
+	tx.Create(m)
+	return nil
+}
+
+// ask begins the ready check.
+func ask(tx *state.Tx, m *state.Match, mode *game.Mode) {
+	check := *cmp.Or(mode.ReadyCheck, &tx.Config.ReadyCheck)
+	m.Timer = tx.After(check)
+	if check == 0 {
+		m.Accepted = nil
+		for _, t := range m.Tickets {
+			m.Accepted = append(m.Accepted, t.PlayerIDs()...)
+		}
+	}
+	first := m.Tickets[0]
+	review(tx, m, cmp.Or(m.Seat(first.Entrants[0].ID).Route.Gateway, first.Gateway))
+}
+
+func termsOf(proposal matchmaker.Match) protocol.Terms {
+	terms := protocol.Terms{Quality: proposal.Quality, Region: proposal.Region, Choices: proposal.Choices}
+	for _, seat := range proposal.EmptySeats {
+		terms.EmptySeats = append(terms.EmptySeats, protocol.Seat(seat))
+	}
+	return terms
+}

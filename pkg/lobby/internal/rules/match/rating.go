@@ -1,0 +1,83 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/rating"
+)
+
+// rate moves the ratings of a finished game from what is stored now, so that two
+// results for one player both count, in whichever order they come.
+func rate(tx *state.Tx, r *state.Result) map[string]game.Change {
+	m := r.Result.Match
+	mode := tx.Config.Mode(m.Mode)
+	if mode == nil || mode.Rating.Algorithm == rating.Custom || m.RoomID != "" || len(r.Result.Ranks) == 0 {
+		return nil
+	}
+	ids, before := playerIDs(m.Teams...), map[string]game.Rating{}
+	for i, stored := range tx.Ratings(mode, ids...) {
+		before[ids[i]] = mode.Rating.Complete(stored)
+	}
+	table := table{system: mode.Rating.System}
+	var rosters [][]string // of each team in the table; its lineup comes first
+	places := slices.Compact(slices.Sorted(slices.Values(r.Result.Ranks)))
+	for team := range m.Teams {
+		var lineup []game.Rating
+		var playing, replaced []string
+		for _, id := range playerIDs(m.Teams[team]) {
+			if slices.Contains(r.Replaced, id) {
+				replaced = append(replaced, id)
+			} else {
+				playing, lineup = append(playing, id), append(lineup, before[id])
+			}
+		}
+		if lineup != nil {
+			rosters, table.lineups = append(rosters, append(playing, replaced...)), append(table.lineups, lineup)
+			table.ranks = append(table.ranks, slices.Index(places, r.Result.Ranks[team]))
+		}
+	}
+	if len(rosters) < 2 {
+		return nil
+	}
+
+	changes, common := map[string]game.Change{}, table.rate()
+	for team, roster := range rosters {
+		for i, id := range roster {
+			place, after := min(i, len(common[team])-1), common
+			if left := slices.Contains(r.Result.Leavers, id); left || place != i {
+				after = table.with(team, place, before[id], left).rate()
+			}
+			changes[id] = game.Change{Before: before[id], After: after[team][place]}
+			tx.SetRating(mode, id, after[team][place])
+		}
+	}
+	return changes
+}
+
+// table is a game as a rating system takes it.
+type table struct {
+	system  rating.System
+	lineups [][]game.Rating
+	ranks   []int // counted from 0
+}
+
+// with returns the game as it counts for one player: they are at a place in their
+// team, which comes last if they left.
+func (t table) with(team, place int, r game.Rating, left bool) table {
+	t.lineups, t.ranks = slices.Clone(t.lineups), slices.Clone(t.ranks)
+	t.lineups[team] = slices.Clone(t.lineups[team])
+	if t.lineups[team][place] = r; left {
+		t.ranks[team] = slices.Max(t.ranks) + 1
+	}
+	return t
+}
+
+func (t table) rate() [][]game.Rating {
+	after, err := t.system.Rate(t.lineups, t.ranks)
+	if err != nil {
+		panic(err) // the config and every stored rating have been validated
+	}
+	return after
+}

@@ -1,0 +1,167 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Finish takes the backend's word on a game, once. The word also counts for a
+// game that has ended in another way, so that leaving cannot dodge a loss.
+func Finish(tx *state.Tx, id string, outcome game.Outcome) (game.Result, error) {
+	outcome.Leavers = slices.Compact(slices.Sorted(slices.Values(outcome.Leavers)))
+	m, r, err := findGame(tx, id)
+	if err != nil {
+		return game.Result{}, err
+	}
+	if m != nil {
+		if err := checkOutcome(m.Describe(tx.Realm), outcome); err != nil {
+			return game.Result{}, err
+		}
+		return end(tx, m, game.EndedByBackend, outcome).Result, nil
+	}
+	switch was := r.Result; {
+	case checkOutcome(was.Match, outcome) != nil:
+		err = checkOutcome(was.Match, outcome)
+	case was.Ending == game.EndedByOperator:
+		err = protocol.Conflict.Errorf("the game was voided")
+	case was.Ending != game.EndedByBackend:
+		conclude(tx, r, game.EndedByBackend, outcome)
+	case !slices.Equal(was.Ranks, outcome.Ranks):
+		err = protocol.Conflict.Errorf("the game has already finished, with ranks %v", was.Ranks)
+	case !slices.Equal(was.Leavers, outcome.Leavers):
+		err = protocol.Conflict.Errorf("the game has already finished, with the leavers %q", was.Leavers)
+	}
+	return r.Result, err
+}
+
+// Void ends a game so that no finish counts.
+func Void(tx *state.Tx, id string) error {
+	m, r, err := findGame(tx, id)
+	switch {
+	case err != nil:
+		return err
+	case m != nil:
+		for _, p := range tx.PlayersOf(m) {
+			tx.Notify(p, protocol.ReasonGameEnded, "the game was ended, and does not count")
+		}
+		end(tx, m, game.EndedByOperator, game.Outcome{})
+	case r.Result.Ending == game.EndedByBackend:
+		return protocol.Conflict.Errorf("the game has already finished")
+	case r.Result.Ending != game.EndedByOperator:
+		conclude(tx, r, game.EndedByOperator, game.Outcome{})
+	}
+	return nil
+}
+
+// Status returns a match at any stage, for as long as its result is kept.
+func Status(tx *state.Tx, id string) (game.MatchStatus, error) {
+	if m := tx.FindMatch(id); m != nil {
+		return m.Status(tx.Realm), nil
+	}
+	_, r, err := findGame(tx, id)
+	if err != nil {
+		return game.MatchStatus{}, err
+	}
+	return r.Status(), nil
+}
+
+// findGame returns a game or else its result. A match that is still starting
+// counts, since a short game can be over before its start has been committed.
+func findGame(tx *state.Tx, id string) (*state.Match, *state.Result, error) {
+	if m := tx.FindMatch(id); m != nil && m.Phase != state.Checking {
+		return m, nil, nil
+	}
+	if r := tx.FindResult(id); r != nil {
+		return nil, r, nil
+	}
+	return nil, nil, protocol.NotFound.Errorf("there is no game %.64q: it never started, or ended more than %v ago", id, tx.Config.KeepResults)
+}
+
+func checkOutcome(m game.Match, outcome game.Outcome) error {
+	most := len(m.Teams) // teams that bots fill may be ranked too
+	for _, seat := range m.EmptySeats {
+		most = max(most, seat.Team+1)
+	}
+	if n := len(outcome.Ranks); n != 0 && (n < len(m.Teams) || n > most) {
+		return protocol.BadRequest.Errorf("ranks needs one entry for each of the %d teams, not %d", len(m.Teams), n)
+	}
+	ids := playerIDs(m.Teams...)
+	for _, id := range outcome.Leavers {
+		if !slices.Contains(ids, id) {
+			return protocol.BadRequest.Errorf("leavers names %.128q, who was not in the game", id)
+		}
+	}
+	return nil
+}
+
+func playerIDs(teams ...game.Team) (ids []string) {
+	for _, team := range teams {
+		for _, p := range team.Players {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}
+
+// end frees a game's players, opens their rooms, and leaves a result.
+func end(tx *state.Tx, m *state.Match, ending game.Ending, outcome game.Outcome) *state.Result {
+	reopen(tx, m, nil)
+	played(tx, m, m.ID)
+	players := tx.PlayersOf(m)
+	for _, r := range tx.RoomsOf(m, players) {
+		r.Reopen()
+		r.Unready()
+	}
+	for _, p := range players {
+		p.Match = ""
+	}
+	tx.Delete(m)
+	r := &state.Result{Result: game.Result{Match: m.Describe(tx.Realm)}}
+	for _, seat := range m.Seats {
+		if seat.Replaced {
+			r.Replaced = append(r.Replaced, seat.ID)
+		}
+	}
+	tx.Create(r)
+	conclude(tx, r, ending, outcome)
+	return r
+}
+
+func conclude(tx *state.Tx, r *state.Result, ending game.Ending, outcome game.Outcome) {
+	r.Result.Ending, r.Result.Outcome = ending, outcome
+	r.Timer = tx.After(tx.Config.KeepResults)
+	if ending == game.EndedByBackend {
+		r.Result.Changes = rate(tx, r)
+		announce(tx, r.Result)
+	}
+	if tx.Hooks.Finish {
+		report(tx, &state.Report{Result: r.Result})
+	}
+}
+
+// announce gives the players their result, and locks the leavers out.
+func announce(tx *state.Tx, r game.Result) {
+	tx.FindPlayers(playerIDs(r.Match.Teams...))
+	for team := range r.Match.Teams {
+		for _, id := range playerIDs(r.Match.Teams[team]) {
+			result := &protocol.Result{MatchID: r.Match.ID, Mode: r.Match.Mode, Team: team, Ranks: r.Ranks, Leaver: slices.Contains(r.Leavers, id), At: tx.Now}
+			if change, rated := r.Changes[id]; rated {
+				result.Rating = &protocol.RatingChange{Before: change.Before.Rating, After: change.After.Rating}
+			}
+			// A player who has only ever been queued by the backend will not look.
+			if p := tx.FindPlayer(id); p != nil && p.Greeted != 0 {
+				p.Result = result
+			}
+			if result.Leaver && r.Match.RoomID == "" && tx.Config.LeaverLock > 0 {
+				p := tx.EnsurePlayer(id)
+				lockFor(tx, p, tx.Config.LeaverLock)
+				queue.Withdraw(tx, p.Ticket)
+				tx.Notify(p, protocol.ReasonLeaver, "you left a game before its end")
+			}
+		}
+	}
+}

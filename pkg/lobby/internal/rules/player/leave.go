@@ -1,0 +1,84 @@
+package player
+
+import (
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Bye leaves everything.
+func Bye(tx *state.Tx, p *state.Player) {
+	leaveAll(tx, p)
+	p.Result = nil
+	depart(tx, p)
+}
+
+func leaveAll(tx *state.Tx, p *state.Player) {
+	if p.Match != "" {
+		match.Leave(tx, p)
+	}
+	queue.Withdraw(tx, p.Ticket)
+	room.Unseat(tx, p)
+}
+
+// Fire ends a player's reconnect window. They stay in a game, since many games
+// drop the lobby's socket while they run, and on a ticket that the backend made.
+func Fire(tx *state.Tx, p *state.Player) {
+	if p.Match != "" {
+		if m := tx.Match(p.Match); m.Phase == state.Checking && !m.Ordered(p.ID) {
+			match.Leave(tx, p)
+		}
+	}
+	if p.Ticket != "" && !tx.Ticket(p.Ticket).Ordered {
+		queue.Withdraw(tx, p.Ticket)
+	}
+	room.Unseat(tx, p)
+	depart(tx, p)
+}
+
+func depart(tx *state.Tx, p *state.Player) {
+	p.Route, p.Secret, p.Answers = state.Route{}, nil, state.Answers{}
+	spread(tx, p)
+}
+
+// Kick makes a player leave everything, at no cost to them, and closes their
+// connection.
+func Kick(tx *state.Tx, id string, code uint64, reason string) {
+	if p := tx.FindPlayer(id); p != nil {
+		before := *p
+		Bye(tx, p)
+		p.LockedUntil, p.Forgiven, p.Notice = before.LockedUntil, before.Forgiven, before.Notice
+		tx.Close(before.Route, code, reason)
+	}
+}
+
+// Ban kicks a player and keeps them out. It replaces any earlier ban.
+func Ban(tx *state.Tx, id string, ban game.Ban) error {
+	record := &state.Ban{Player: id, Reason: text.Clean(ban.Reason, maxReason), Until: ban.Until}
+	if ban.Until != 0 {
+		if ban.Until <= tx.Now {
+			return protocol.BadRequest.Errorf("until must be a time to come, in Unix milliseconds")
+		}
+		record.Timer = state.Timer{Set: tx.Now, Due: ban.Until}
+	}
+	tx.Put(record)
+	if p := tx.FindPlayer(id); p != nil {
+		tx.Send(record.Refusal(tx.Now), p.Route)
+	}
+	Kick(tx, id, protocol.CloseBanned, string(protocol.Banned))
+	return nil
+}
+
+// maxReason is in characters.
+const maxReason = 500
+
+// Unban lets a player in again.
+func Unban(tx *state.Tx, id string) {
+	if ban := tx.FindBan(id); ban != nil {
+		tx.Delete(ban)
+	}
+}

@@ -1,0 +1,67 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Rating returns a player's stored rating in a mode or pool, or else the initial one.
+func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating, error) {
+	rated, err := checkRating(l.gateway.Config, game.PlayerRating{Player: playerID, Mode: mode})
+	if err != nil {
+		return game.Rating{}, err
+	}
+	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Rating, error) { return tx.Ratings(rated, playerID)[0], nil })
+}
+
+// SetRating stores a player's rating in a mode or pool. It counts from their next
+// ticket or result.
+func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating game.Rating) error {
+	rated, err := checkRating(l.gateway.Config, game.PlayerRating{Player: playerID, Mode: mode, Rating: rating})
+	if err != nil {
+		return err
+	}
+	return l.gateway.Do(ctx, func(tx *state.Tx) error {
+		tx.SetRating(rated, playerID, rating)
+		return nil
+	})
+}
+
+func checkRating(config *game.Config, r game.PlayerRating) (*game.Mode, error) {
+	mode := config.RatedBy(r.Mode)
+	if mode == nil {
+		return nil, protocol.UnknownMode.Errorf("there is no mode %.64q", r.Mode)
+	}
+	return mode, cmp.Or(game.CheckPlayerID(r.Player), game.CheckRating(r.Rating))
+}
+
+// ExportRatings passes every rating of a realm to each, by pool and then by player,
+// with the pool as its Mode. It can run beside a live cluster.
+func ExportRatings(ctx context.Context, o Options, each func(game.PlayerRating) error) error {
+	realm, err := o.realm()
+	if err != nil {
+		return err
+	}
+	return realm.ExportRatings(ctx, each)
+}
+
+// ImportRatings stores ratings in place of any that their players have. If one is
+// refused, none is stored. If Redis fails half way, repeat the call.
+func ImportRatings(ctx context.Context, o Options, all []game.PlayerRating) error {
+	realm, err := o.realm()
+	if err != nil {
+		return err
+	}
+	for i, r := range all {
+		if _, err := checkRating(realm.Config, r); err != nil {
+			return fmt.Errorf("rating %d: %w", i+1, err)
+		}
+	}
+	return realm.ImportRatings(ctx, all)
+}

@@ -1,0 +1,95 @@
+package lobby
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/order"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/matchmaker"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxKeyBytes bounds an idempotency key.
+const maxKeyBytes = 256
+
+// CreateTicket queues a party whose players need no socket.
+func (l *Lobby) CreateTicket(ctx context.Context, request game.TicketRequest) (status game.TicketStatus, err error) {
+	if len(request.Key) > maxKeyBytes {
+		return status, protocol.BadRequest.Errorf("the idempotency key is longer than %d bytes", maxKeyBytes)
+	}
+	id := uuid.NewString()
+	if request.Key != "" {
+		id = uuid.NewSHA1(uuid.NameSpaceURL, []byte(request.Key)).String()
+	}
+	given := map[string]float64{}
+	for _, p := range request.Players {
+		if p.Rating != nil {
+			given[p.ID] = *p.Rating
+		}
+	}
+	err = l.gateway.WithRatings(given, func(ratings map[string]float64) (err error) {
+		status, err = l.ticketAfter(ctx, id, func(tx *state.Tx) error {
+			tx.Supplied = ratings
+			return order.Place(tx, id, request)
+		})
+		return err
+	})
+	return status, err
+}
+
+// Ticket returns what has become of a ticket from [Lobby.CreateTicket].
+func (l *Lobby) Ticket(ctx context.Context, id string) (game.TicketStatus, error) {
+	return l.ticketAfter(ctx, id, func(*state.Tx) error { return nil })
+}
+
+// CancelTicket withdraws a ticket from [Lobby.CreateTicket]. It is safe to repeat,
+// and is refused as busy once the ticket has a match.
+func (l *Lobby) CancelTicket(ctx context.Context, id string) (game.TicketStatus, error) {
+	return l.ticketAfter(ctx, id, func(tx *state.Tx) error { return order.Cancel(tx, id) })
+}
+
+// ticketAfter commits a rule, and returns the ticket as it leaves it.
+func (l *Lobby) ticketAfter(ctx context.Context, id string, rule engine.Rule) (game.TicketStatus, error) {
+	var passes []game.Pass
+	status, err := engine.Query(ctx, l.gateway, func(tx *state.Tx) (status game.TicketStatus, err error) {
+		if err = rule(tx); err == nil {
+			status, passes, err = order.Status(tx, id)
+		}
+		return status, err
+	})
+	if err != nil {
+		return status, err
+	}
+	for _, pass := range passes {
+		status.Admissions[pass.Player] = game.Admission{Data: status.Admissions[pass.Player].Data, JoinToken: l.gateway.JoinToken(pass)}
+	}
+	return status, nil
+}
+
+// Explain returns a queued player's ticket, with how many of the others each
+// rule keeps from it. It reads the queue, so it is for people, not for polling.
+func (l *Lobby) Explain(ctx context.Context, playerID string) (game.Ticket, error) {
+	return l.gateway.Explain(ctx, playerID)
+}
+
+// WatchTickets passes each ticket that enters a queue from now on to each, once
+// and from one goroutine. It returns nil when ctx ends, or an error as soon as
+// it may have missed one.
+func WatchTickets(ctx context.Context, o Options, each func(mode string, t matchmaker.Ticket)) error {
+	realm, err := o.realm()
+	if err != nil {
+		return err
+	}
+	// A deadline would reach the socket first, and look like a fault.
+	watch, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, stop)()
+	if err := realm.WatchTickets(watch, each); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
