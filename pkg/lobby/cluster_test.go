@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -91,11 +92,14 @@ func admitByName(_ context.Context, h lobby.Hello) (lobby.Identity, error) {
 	case "named":
 		return lobby.Identity{ID: h.Token, Name: "From The Studio"}, nil
 	}
-	id, claims, _ := strings.Cut(h.Token, " with ") // attributes as name=text
+	id, claims, _ := strings.Cut(h.Token, " with ") // attributes as name=text, a rating as mode=number
 	who := lobby.Identity{ID: id, Attributes: game.Attributes{}}
 	for claim := range strings.FieldsSeq(claims) {
 		name, value, _ := strings.Cut(claim, "=")
 		who.Attributes[name] = value
+		if rating, err := strconv.ParseFloat(value, 64); err == nil {
+			who.Ratings = map[string]float64{name: rating}
+		}
 	}
 	return who, nil
 }

@@ -151,7 +151,7 @@ func (s *screen) changes(at *progress, next protocol.State) (texts []string) {
 }
 
 func (s *screen) parts(state protocol.State) map[string]string {
-	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "lock": "", "notice": ""}
+	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "result": "", "lock": "", "notice": ""}
 	if r := state.Room; r != nil {
 		parts["room"] = s.room(r)
 	}
@@ -160,9 +160,19 @@ func (s *screen) parts(state protocol.State) map[string]string {
 	}
 	if m := state.Match; m != nil {
 		parts["match"] = fmt.Sprintf("%s %s %s until %s accepted=%v", s.name("match", m.ID), m.Mode, teams(m.Teams), moment(m.Deadline), m.Accepted) + terms(m.Terms)
+		if m.GameID != "" {
+			parts["match"] += " into " + s.name("match", m.GameID)
+		}
 	}
 	if g := state.Game; g != nil {
-		parts["game"] = fmt.Sprintf("game %s %s %s data=%s", s.name("match", g.ID), teams(g.Teams), g.Phase, g.Data) + terms(g.Terms)
+		parts["game"] = fmt.Sprintf("game %s %s %s data=%s", s.name("match", g.ID), teams(g.Teams), g.Phase, g.Data) + terms(g.Terms) +
+			when(g.LoadBy != 0, " until "+moment(g.LoadBy)) + when(g.JoinToken != "", " token="+g.JoinToken)
+	}
+	if r := state.Result; r != nil {
+		parts["result"] = fmt.Sprint("result of ", s.name("match", r.MatchID), " team=", r.Team, " ranks=", r.Ranks, when(r.Leaver, " leaver"))
+		if r.Rating != nil {
+			parts["result"] += fmt.Sprintf(" rating=%.0f>%.0f", r.Rating.Before, r.Rating.After)
+		}
 	}
 	if state.LockedUntil != 0 {
 		parts["lock"] = "locked until " + moment(state.LockedUntil)
@@ -198,7 +208,7 @@ func (s *screen) handoff(m game.Match) string {
 }
 
 func (s *screen) result(r game.Result) string {
-	return fmt.Sprint(s.name("match", r.Match.ID), " ", r.Ending, " ranks=", r.Ranks)
+	return fmt.Sprint(s.name("match", r.Match.ID), " ", r.Ending, " ranks=", r.Ranks, changes(r.Changes))
 }
 
 func teams(all []protocol.Team) string {

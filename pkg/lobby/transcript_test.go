@@ -172,6 +172,8 @@ func (s *script) hook(name, answer string) {
 			_, err := s.called(ctx, name, func() string { return s.screen.result(r) })
 			return err
 		}
+	case "token":
+		s.hooks.JoinToken = func(p game.Pass) string { return fmt.Sprintf("%s/%d@%d", p.Player, p.Team, s.elapsed.Load()/1000) }
 	case "rating":
 		s.hooks.RatingOf = func(ctx context.Context, player, mode string) (float64, error) {
 			var ratings map[string]float64
@@ -226,8 +228,8 @@ func (s *script) run(line string) {
 		s.fault(rest)
 	case "backend":
 		action, args, _ := strings.Cut(rest, " ")
-		answer := "ok"
-		if err := s.backend(action, s.screen.expand(args)); err != nil {
+		answer, err := s.backend(action, s.screen.expand(args))
+		if err != nil {
 			answer = s.screen.refusal(protocol.AsError(err))
 		}
 		s.screen.add("backend", answer)
@@ -268,29 +270,6 @@ func (s *script) fault(args string) {
 	default:
 		s.t.Fatal("a gateway cannot", action)
 	}
-}
-
-func (s *script) backend(action, args string) error {
-	g := s.gateways[slices.IndexFunc(s.gateways, func(g *gateway) bool { return !g.asleep })]
-	subject, body, _ := strings.Cut(args, " ")
-	switch action {
-	case "finish":
-		var outcome game.Outcome
-		s.must(json.Unmarshal([]byte(body), &outcome))
-		_, err := g.Finish(s.t.Context(), subject, outcome)
-		return err
-	case "attributes":
-		var values game.Attributes
-		s.must(json.Unmarshal([]byte(body), &values))
-		return g.SetAttributes(s.t.Context(), subject, values)
-	case "rate":
-		var rating game.Rating
-		mode, body, _ := strings.Cut(body, " ")
-		s.must(json.Unmarshal([]byte(body), &rating))
-		return g.SetRating(s.t.Context(), subject, mode, rating)
-	}
-	s.t.Fatal("the backend cannot", action)
-	return nil
 }
 
 func (s *script) act(name, line string) {
