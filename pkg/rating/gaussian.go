@@ -4,7 +4,7 @@ import "math"
 
 // gaussianSkill is what OpenSkill and TrueSkill share: a skill is a normal
 // distribution, and a team's is the sum of its players'.
-type gaussianSkill struct{ deviation, beta, tau float64 }
+type gaussianSkill struct{ beta, tau float64 }
 
 type gaussian struct{ mean, variance float64 }
 

@@ -104,12 +104,6 @@ func (s System) Validate() error {
 	return nil
 }
 
-// Equal reports whether two systems rate alike. Unlike ==, it looks through
-// pointers and defaults.
-func (s System) Equal(other System) bool {
-	return s.Initial == other.Initial && s.model() == other.model()
-}
-
 // Complete fills a zero Deviation or Volatility with the default, if the
 // algorithm has one.
 func (s System) Complete(r Rating) Rating {
@@ -137,7 +131,7 @@ func (s System) deviation() float64 {
 // model returns the algorithm with its defaults filled in, or nil for custom.
 func (s System) model() model {
 	deviation := s.deviation()
-	skill := gaussianSkill{deviation: deviation, beta: cmp.Or(s.Beta, deviation/2), tau: valueOr(s.Tau, deviation/100)}
+	skill := gaussianSkill{beta: cmp.Or(s.Beta, deviation/2), tau: valueOr(s.Tau, deviation/100)}
 	switch s.Algorithm {
 	case Elo:
 		return elo{k: cmp.Or(s.K, 32)}

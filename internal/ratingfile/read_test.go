@@ -1,0 +1,82 @@
+package ratingfile
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+var config = &game.Config{Modes: []game.Mode{{ID: "duel"}, {ID: "solo", Rating: game.RatingConfig{Pool: "duel"}}}}
+
+func TestReadsWhatSpreadsheetsSave(t *testing.T) {
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("player\tmode\trating\tgames\r\nzoë\tduel\t1500.5\t1200\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []game.PlayerRating{{Player: "zoë", Mode: "duel", Rating: game.Rating{Rating: 1500.5, Games: 1200}}}
+	for _, text := range []string{
+		wide,
+		"\uFEFFPlayer;MODE; Rating ;Games\r\n;;;\r\n\r\nzoë;duel;1500,5;1200\r\n",
+		"sep=;\nSeason \"4\", all;;\n\nplayer;mode;rating;games;\nzoë;duel;1.500,50;1.200;\n",
+		"games,rating,mode,player\r\"1,200\",\"1,500.5\",solo,zoë",
+		"player, mode, rating, deviation, games\n\"zoë\", duel, \"1\u00a0500,5\", , 1200.0\n",
+	} {
+		if got, err := Read(strings.NewReader(text), config); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestReadNamesTheLineAndTheCause(t *testing.T) {
+	const header = "title\nplayer,mode,rating,games\n\n"
+	for text, want := range map[string]string{
+		"":                                       "line 1: no header",
+		"ann,duel,1500":                          "line 1: no header",
+		"PK\x03\x04":                             "this is a workbook",
+		"player,rating":                          `line 1: the column "mode" is missing`,
+		"player,mode,rating,gamse":               `line 1: the column "gamse" is none of`,
+		"player,mode,rating,Rating":              `line 1: there are two columns "rating"`,
+		"player;mode;rating\nann;duel;1.500":     `line 2: rating "1.500" may mean 1.5 or 1500`,
+		header + "ann,duel,NaN,1":                `line 4: rating "NaN" is not a finite number`,
+		header + "ann,duel,1e999,1":              `line 4: rating "1e999" is not`,
+		header + "ann,duel,,1":                   `line 4: rating "" is not`,
+		header + "ann,duel,1,1.5":                `line 4: games "1.5" is not a whole number`,
+		header + "ann,duel,1,-1":                 "line 4: games must not be negative",
+		header + "ann,duel,1500,5,3":             `line 4: cell 5, "3", is under no column`,
+		header + "ann,duel,15":                   `line 4: the row ends before the column "games"`,
+		header + "ann,dule,1,1":                  `line 4: there is no mode or pool "dule"`,
+		header + ",duel,1,1":                     "line 4: a player id is",
+		header + "zo\xeb,duel,1,1":               `line 4: "zo\xeb" is not UTF-8`,
+		header + "7.65612E+16,duel,1,1":          `line 4: player "7.65612E+16" is an id that a spreadsheet has rounded`,
+		header + "\"ann,duel,1,1\nbob,duel,1,1":  `line 4: extraneous or missing "`,
+		header + "ann,duel,1,1\nann,solo,1000,1": `line 5: player "ann" already has a rating in duel, on line 4`,
+	} {
+		if got, err := Read(strings.NewReader(text), config); err == nil || got != nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestIDsStayTextAndComeBack(t *testing.T) {
+	for id, cell := range map[string]string{
+		"ann": "ann", "zoë": "zoë", "steam:7656": "steam:7656", "mark1": "'mark1",
+		"76561198000000001": "'76561198000000001", "007": "'007", "1E+5": "'1E+5", "TRUE": "'TRUE", "Sep-2": "'Sep-2",
+		"=1+1": "'=1+1", "@a": "'@a", "-a": "'-a", "+a": "'+a", "'a": "''a", "a'": "'a''", "'": "'''",
+		" a ": `"' a '"`, "a;=b": `"a;=b"`, `a,"b"`: `"a,""b"""`,
+	} {
+		want := game.PlayerRating{Player: id, Mode: "duel", Rating: game.Rating{Rating: -1000.0 / 3, Deviation: 333.333, Games: 3}}
+		var file bytes.Buffer
+		w := NewWriter(&file)
+		if w.Write(want) != nil || w.Flush() != nil || !strings.Contains(file.String(), "\n"+cell+",duel,") {
+			t.Errorf("%q: wrote %q, want the cell %s", id, file.String(), cell)
+		}
+		if got, err := Read(&file, config); err != nil || len(got) != 1 || got[0] != want {
+			t.Errorf("%q: read %+v, %v", id, got, err)
+		}
+	}
+}
