@@ -38,7 +38,7 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 		_ = s.public.Close()
 		return nil, err
 	}
-	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access})
+	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access, Mount: admin.Public(s.realms, logger)})
 	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Logger: logger})
 	s.tasks = append(s.tasks, sockets.Run, s.public.Serve(sockets, logger), s.admin.Serve(api, logger))
 	return s, nil

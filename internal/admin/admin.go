@@ -1,20 +1,19 @@
-// Package admin serves the admin port: health and metrics for operators, and
-// the API for the game's backend.
+// Package admin serves the admin port, with health and metrics for operators and
+// the API for the game's backend. It also lends the public port the part of that
+// API which game servers call.
 package admin
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"log/slog"
 	"net/http"
-	"slices"
-	"strings"
 
+	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/tokens"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -25,7 +24,7 @@ type Options struct {
 	Ready func() error
 	// Realms are what the API acts on. A matcher has none, and so no API.
 	Realms httpapi.Realms
-	// Keys are the bearer keys of the API, which is off without one.
+	// Keys are the bearer keys of the API. Without one, only match tokens work.
 	Keys   []string
 	Logger *slog.Logger
 }
@@ -38,18 +37,31 @@ func New(o Options) http.Handler {
 	router := httpapi.NewRouter(o.Ready)
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
 	if len(o.Realms) > 0 {
-		api := router.With(requireKey(o.Keys))
-		api.Get("/v1/players/{id}/ratings/{mode}", o.serve(getRating))
-		api.Put("/v1/players/{id}/ratings/{mode}", o.serve(putRating))
-		api.Get("/v1/players/{id}/attributes", o.serve(getAttributes))
-		api.Put("/v1/players/{id}/attributes", o.serve(putAttributes))
-		api.Get("/v1/players/{id}/ticket", o.serve(explainTicket))
-		api.Post("/v1/matches/{id}/finish", o.serve(finish))
+		o.mount(router.With(guard(o.checkKey)), backendRoutes)
+		o.mountForGameServers(router)
 	}
 	return router
 }
 
-// route is one call of the API, on the lobby of the request's realm.
+// Public returns what adds the game servers' routes to the public port. It takes
+// no admin key, so that one which leaks is of no use from the internet.
+func Public(realms httpapi.Realms, logger *slog.Logger) func(chi.Router) {
+	return Options{Realms: realms, Logger: logger}.mountForGameServers
+}
+
+func (o Options) mountForGameServers(router chi.Router) {
+	router.Get("/.well-known/jwks.json", o.serveJWKS)
+	o.mount(router.With(guard(o.checkKeyOrMatchToken)), matchRoutes)
+}
+
+func (o Options) mount(router chi.Router, routes routes) {
+	for pattern, call := range routes {
+		router.Handle(pattern, o.serve(call))
+	}
+}
+
+// route is one call of the API, on the lobby of the request's realm. A nil answer
+// is a 204.
 type route func(*lobby.Lobby, *http.Request) (answer any, err error)
 
 func (o Options) serve(call route) http.HandlerFunc {
@@ -61,36 +73,26 @@ func (o Options) serve(call route) http.HandlerFunc {
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 		answer, err := call(realm.Lobby, r)
-		if err != nil {
+		switch {
+		case err != nil:
 			// The caller is told only to try again, so the cause goes to the log.
 			if protocol.AsError(err).Code == protocol.Unavailable {
-				o.Logger.Warn("admin request failed", "route", r.Pattern, "error", err)
+				o.Logger.Warn("API request failed", "route", r.Pattern, "error", err)
 			}
 			httpapi.Refuse(w, err)
-			return
+		case answer == nil:
+			w.WriteHeader(http.StatusNoContent)
+		default:
+			httpapi.Answer(w, answer)
 		}
-		httpapi.Answer(w, answer)
 	}
 }
 
-func requireKey(keys []string) func(http.Handler) http.Handler {
-	// Comparing hashes hides the key's length as well as its content.
-	return func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-			got := sha256.Sum256([]byte(strings.TrimSpace(given)))
-			switch {
-			case len(keys) == 0:
-				httpapi.Refuse(w, protocol.NotFound.Errorf("the admin API is off, because the config has no adminKey"))
-			case !strings.EqualFold(scheme, "Bearer") || !slices.ContainsFunc(keys, func(key string) bool {
-				want := sha256.Sum256([]byte(key))
-				return subtle.ConstantTimeCompare(got[:], want[:]) == 1
-			}):
-				w.Header().Set("WWW-Authenticate", "Bearer")
-				httpapi.Refuse(w, protocol.Unauthorized.Errorf(`this route needs "Authorization: Bearer" with the config's adminKey`))
-			default:
-				next.ServeHTTP(w, r)
-			}
-		})
+func (o Options) serveJWKS(w http.ResponseWriter, r *http.Request) {
+	realm, err := o.realmWithKeys(r)
+	if err != nil {
+		httpapi.Refuse(w, err)
+		return
 	}
+	httpapi.Answer(w, tokens.JWKS(realm.Keys))
 }

@@ -2,11 +2,60 @@ package admin
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
 )
+
+func getPlayer(l *lobby.Lobby, r *http.Request) (any, error) {
+	return l.Player(r.Context(), httpapi.Param(r, "id"))
+}
+
+func kick(l *lobby.Lobby, r *http.Request) (any, error) {
+	var body struct {
+		Reason string `json:"reason"`
+	}
+	if err := readBody(r, &body); err != nil {
+		return nil, err
+	}
+	return nil, l.Kick(r.Context(), httpapi.Param(r, "id"), body.Reason)
+}
+
+// ban answers with the ban as it was understood, so that a backend can see that a
+// misspelt field made it one for good.
+func ban(l *lobby.Lobby, r *http.Request) (any, error) {
+	var body struct {
+		Reason string  `json:"reason"`
+		For    *string `json:"for"`
+		Until  *int64  `json:"until"`
+	}
+	if err := readBody(r, &body); err != nil {
+		return nil, err
+	}
+	b, now := game.Ban{Reason: body.Reason}, time.Now()
+	switch {
+	case body.For != nil && body.Until != nil:
+		return nil, protocol.BadRequest.Errorf("give for or until, not both")
+	case body.For != nil:
+		length, err := time.ParseDuration(*body.For)
+		if err != nil || length <= 0 {
+			return nil, protocol.BadRequest.Errorf(`for: expected a positive duration in h, m and s, such as "24h", not %.40q`, *body.For)
+		}
+		b.Until = now.Add(length).UnixMilli()
+	case body.Until != nil:
+		if b.Until = *body.Until; b.Until <= now.UnixMilli() {
+			return nil, protocol.BadRequest.Errorf("until is in the past; it counts Unix milliseconds, not seconds")
+		}
+	}
+	return b, l.Ban(r.Context(), httpapi.Param(r, "id"), b)
+}
+
+func unban(l *lobby.Lobby, r *http.Request) (any, error) {
+	return nil, l.Unban(r.Context(), httpapi.Param(r, "id"))
+}
 
 func getAttributes(l *lobby.Lobby, r *http.Request) (any, error) {
 	return l.Attributes(r.Context(), httpapi.Param(r, "id"))

@@ -1,0 +1,1002 @@
+openapi: 3.1.0
+info:
+  title: Foyer
+  version: "1"
+  summary: The HTTP routes of a Foyer gateway, and the webhooks that it sends.
+  description: |
+    A route is on the admin port unless its `servers` say otherwise. A matcher serves health and metrics only.
+
+    Times are Unix milliseconds. Percent-encode ids in paths. A request's body is a JSON object of up to 64 KiB, whose
+    unknown fields are ignored. Answers may gain fields, so ignore those that you do not know.
+servers:
+  - &admin
+    description: admin
+    url: http://{host}:{port}
+    variables: {host: {default: 127.0.0.1}, port: {default: "9090"}}
+security:
+  - adminKey: []
+tags:
+  - {name: service, description: "Health, metrics, keys and the players' socket"}
+  - {name: players, description: "Look-up, kicks, bans, ratings and attributes"}
+  - {name: rooms, description: Rooms of players}
+  - {name: matches, description: "Games, their results and their backfill"}
+  - {name: tickets, description: Matchmaking for players who have no socket}
+  - {name: webhooks, description: "What Foyer sends, signed as Standard Webhooks describes"}
+
+paths:
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [service]
+      summary: Tell whether the process lives
+      servers: &both
+        - *admin
+        - &public
+          description: public
+          url: http://{host}:{port}
+          variables: {host: {default: 127.0.0.1}, port: {default: "8080"}}
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [service]
+      summary: Tell whether the process can serve
+      description: It can while Redis answers for every realm, and it is not stopping. A standby matcher is ready.
+      servers: *both
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [service]
+      summary: Read the metrics
+      security: []
+      responses:
+        "200":
+          description: Metrics in the text format of Prometheus.
+          content: {text/plain: {schema: {type: string}}}
+  /.well-known/jwks.json:
+    parameters: [$ref: "#/components/parameters/realm"]
+    get:
+      operationId: getJWKS
+      tags: [service]
+      summary: Read the public keys that verify the realm's join tokens
+      servers: *both
+      security: []
+      responses:
+        "200":
+          description: The keys. The first signs new tokens.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JWKS"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/ws:
+    parameters: [$ref: "#/components/parameters/realm"]
+    get:
+      operationId: connect
+      tags: [service]
+      summary: Open a player's WebSocket
+      description: The player signs in with the first message, as protocol.md describes.
+      servers: [*public]
+      security: []
+      responses:
+        "101": {description: The socket is open.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/players/{id}:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getPlayer
+      tags: [players]
+      summary: Look a player up
+      description: A player who is not known is offline.
+      responses:
+        "200":
+          description: Where the player is.
+          content: {application/json: {schema: {$ref: "#/components/schemas/PlayerStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/players/{id}/kick:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/realm"
+    post:
+      operationId: kickPlayer
+      tags: [players]
+      summary: Kick a player
+      description: >-
+        The player leaves their room, queue and game, and their socket closes with 4104. They may sign in again. Kicking
+        a player who is offline is not an error.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Kick"}}}
+      responses:
+        "204": {description: It is done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/players/{id}/ban:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/realm"
+    put:
+      operationId: banPlayer
+      tags: [players]
+      summary: Ban a player
+      description: >-
+        The player is kicked with 4102, and their sign-ins get the error `banned`. This replaces any earlier ban.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/BanRequest"}}}
+      responses:
+        "200":
+          description: The ban as it was understood.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Ban"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: unbanPlayer
+      tags: [players]
+      summary: Lift a player's ban, if there is one
+      responses:
+        "204": {description: It is done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/players/{id}/ratings/{mode}:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/mode"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getRating
+      tags: [players]
+      summary: Read a rating
+      description: A player who was never rated has the mode's initial rating.
+      responses:
+        "200":
+          description: The rating.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rating"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putRating
+      tags: [players]
+      summary: Replace a rating
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Rating"}}}
+      responses:
+        "200":
+          description: The rating as it was understood.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rating"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/players/{id}/attributes:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getAttributes
+      tags: [players]
+      summary: Read the attributes that the backend has set
+      responses:
+        "200":
+          description: The attributes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Attributes"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putAttributes
+      tags: [players]
+      summary: Replace the attributes that the backend has set
+      description: They are kept until they are replaced by `{}`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Attributes"}}}
+      responses:
+        "200":
+          description: The attributes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Attributes"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/players/{id}/ticket:
+    parameters:
+      - $ref: "#/components/parameters/player"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: explainTicket
+      tags: [players]
+      summary: Tell why a player's ticket waits
+      description: >-
+        Each rule is judged alone, so one ticket can count under several. A player who is not queued is not found.
+      responses:
+        "200":
+          description: The ticket, compared with the rest of its queue.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/rooms:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: listRooms
+      tags: [rooms]
+      summary: List the rooms, private ones too
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of rooms.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RoomPage"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/rooms/{id}:
+    parameters:
+      - $ref: "#/components/parameters/room"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getRoom
+      tags: [rooms]
+      summary: Inspect a room
+      responses:
+        "200":
+          description: The room.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Room"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: closeRoom
+      tags: [rooms]
+      summary: Close a room
+      description: Its members get the notice `room-closed`.
+      responses:
+        "204": {description: It is done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/matches:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: listGames
+      tags: [matches]
+      summary: List the games that are starting, loading or playing
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of games.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MatchPage"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/matches/{id}:
+    parameters:
+      - $ref: "#/components/parameters/match"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getMatch
+      tags: [matches]
+      summary: Inspect a match
+      description: A match can be read at any stage, and for `keepResults` after its end.
+      servers: *both
+      security: [{matchToken: []}, {adminKey: []}]
+      responses:
+        "200":
+          description: The match as it stands.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MatchStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: endGame
+      tags: [matches]
+      summary: End a game without a result
+      description: The game is unrated, and a later finish is a conflict. This is safe to repeat.
+      responses:
+        "204": {description: It is done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/matches/{id}/finish:
+    parameters:
+      - $ref: "#/components/parameters/match"
+      - $ref: "#/components/parameters/realm"
+    post:
+      operationId: finishGame
+      tags: [matches]
+      summary: Finish a game
+      description: >-
+        This frees the players and changes their ratings, exactly once. For `keepResults`, the same outcome gets the
+        same answer again, and a different one is a conflict.
+      servers: *both
+      security: [{matchToken: []}, {adminKey: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Outcome"}}}
+      responses:
+        "200":
+          description: The outcome as it was understood, and what it did to the ratings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/matches/{id}/backfill:
+    parameters:
+      - $ref: "#/components/parameters/match"
+      - $ref: "#/components/parameters/realm"
+    put:
+      operationId: putBackfill
+      tags: [matches]
+      summary: Ask for players for a game's open seats
+      description: This replaces any earlier request. It is a conflict if a team or role has no room for its seats.
+      servers: *both
+      security: [{matchToken: []}, {adminKey: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Backfill"}}}
+      responses:
+        "200":
+          description: The game, with its open seats.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MatchStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: withdrawBackfill
+      tags: [matches]
+      summary: Withdraw the request for players
+      servers: *both
+      security: [{matchToken: []}, {adminKey: []}]
+      responses:
+        "200":
+          description: The game.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MatchStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/tickets:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    post:
+      operationId: createTicket
+      tags: [tickets]
+      summary: Queue a party whose players need no socket
+      description: They count as accepting their match, and as having loaded it.
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/TicketRequest"}}}
+      responses:
+        "200":
+          description: The ticket.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TicketStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/tickets/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ticket"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getTicket
+      tags: [tickets]
+      summary: Read what has become of a ticket
+      description: A ticket is kept for at least `keepResults` after its end.
+      responses:
+        "200":
+          description: The ticket.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TicketStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: cancelTicket
+      tags: [tickets]
+      summary: Cancel a ticket
+      description: This is safe to repeat. A ticket that has a match is `busy`.
+      responses:
+        "200":
+          description: The ticket.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TicketStatus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+webhooks:
+  match.start:
+    post:
+      operationId: onMatchStart
+      tags: [webhooks]
+      summary: Find a server for a match
+      description: >-
+        Sent to `start.webhook`, or to the mode's own. It can arrive more than once, so answer a repeat as you did the
+        first time.
+      security: []
+      parameters: &signed
+        - $ref: "#/components/parameters/webhookId"
+        - $ref: "#/components/parameters/webhookTimestamp"
+        - $ref: "#/components/parameters/webhookSignature"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StartEvent"}}}
+      responses:
+        2XX:
+          description: The game starts. The answer may be empty.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Start"}}}
+        4XX: {description: The start is called off.}
+        5XX: {description: "The request is tried again a few times, and then the start is called off."}
+  match.cancel:
+    post:
+      operationId: onMatchCancel
+      tags: [webhooks]
+      summary: Free the server of a game that was called off
+      description: >-
+        Sent to `events.webhook`, when a start or the loading barrier fails.
+      security: []
+      parameters: *signed
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CancelEvent"}}}
+      responses:
+        2XX: {description: The event is taken.}
+        default: {description: The event is sent again.}
+  match.finish:
+    post:
+      operationId: onMatchFinish
+      tags: [webhooks]
+      summary: Learn how a game ended
+      description: >-
+        Sent to `events.webhook`. A game that timed out and is then finished sends two, with different ids.
+      security: []
+      parameters: *signed
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/FinishEvent"}}}
+      responses:
+        2XX: {description: The event is taken.}
+        default: {description: The event is sent again.}
+  player.admit:
+    post:
+      operationId: onPlayerAdmit
+      tags: [webhooks]
+      summary: Decide whether a player may sign in
+      description: >-
+        Sent to `auth.admit.webhook`, once Foyer's own checks have passed.
+      security: []
+      parameters: *signed
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/AdmitRequest"}}}
+      responses:
+        2XX:
+          description: A yes or a no.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AdmitAnswer"}}}
+        default: {description: "The player is kept out for now, and their client tries again."}
+  player.rating:
+    post:
+      operationId: onPlayerRating
+      tags: [webhooks]
+      summary: Supply a player's rating
+      description: >-
+        Sent to `auth.ratings.webhook`, for modes whose algorithm is custom.
+      security: []
+      parameters: *signed
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/RatingRequest"}}}
+      responses:
+        2XX:
+          description: The rating.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RatingAnswer"}}}
+        default: {description: The request that needed the rating fails.}
+
+components:
+  securitySchemes:
+    adminKey:
+      type: http
+      scheme: bearer
+      description: One of the config's `adminKey`. It works on the admin port alone.
+    matchToken:
+      type: http
+      scheme: bearer
+      description: The token that the start hook gets. It works on both ports, for its own match and realm alone.
+
+  parameters:
+    realm:
+      {name: realm, in: query, schema: {type: string}, description: The default is the config's first realm.}
+    player:
+      {name: id, in: path, required: true, schema: {type: string}, description: A player's id.}
+    room:
+      {name: id, in: path, required: true, schema: {type: string}, description: A room's id.}
+    match:
+      {name: id, in: path, required: true, schema: {type: string}, description: A match's id.}
+    ticket:
+      {name: id, in: path, required: true, schema: {type: string}, description: A ticket's id.}
+    mode:
+      {name: mode, in: path, required: true, schema: {type: string}, description: A mode's id or a rating pool's name.}
+    cursor:
+      {name: cursor, in: query, schema: {type: string}, description: The `next` of the page before.}
+    limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 200, default: 50}
+      description: The most items on the page.
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      schema: {type: string, maxLength: 256}
+      description: >-
+        Makes the request safe to repeat. While the ticket is kept, the same request gets the same ticket, and another
+        request under this key is a conflict.
+    webhookId:
+      {name: webhook-id, in: header, required: true, schema: {type: string}, description: The same in every repeat.}
+    webhookTimestamp:
+      {name: webhook-timestamp, in: header, required: true, schema: {type: integer}, description: Unix seconds.}
+    webhookSignature:
+      name: webhook-signature
+      in: header
+      required: true
+      schema: {type: string}
+      description: A signature for each of the webhook's secrets, with spaces between.
+
+  headers:
+    Retry-After:
+      description: The seconds to wait, where waiting helps.
+      schema: {type: integer, minimum: 1}
+
+  responses:
+    Health:
+      description: All is well.
+      content:
+        application/json:
+          schema: {type: object, required: [status], properties: {status: {type: string, enum: [alive, ready]}}}
+    BadRequest:
+      description: The body, path, query or a header is wrong, as `detail` says.
+      content: &problem {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthorized:
+      description: The key or token is missing, wrong or expired.
+      headers: {WWW-Authenticate: {required: true, schema: {type: string}}}
+      content: *problem
+    Forbidden:
+      description: A player is banned, or a browser's origin is not among `allowedOrigins`.
+      headers: &retry {Retry-After: {$ref: "#/components/headers/Retry-After"}}
+      content: *problem
+    NotFound:
+      description: There is no such realm, mode or object; or the config has no `adminKey`.
+      content: *problem
+    Conflict:
+      description: The request clashes with the present state, as `code` says.
+      headers: *retry
+      content: *problem
+    RateLimited:
+      description: The address has made more than `connectsPerMinute` connections.
+      headers: *retry
+      content: *problem
+    Unavailable:
+      description: >-
+        Redis does not answer, or the gateway is starting, full or stopping. The request may have taken effect. Repeat
+        it, with the same `Idempotency-Key` if it creates a ticket.
+      headers: *retry
+      content: *problem
+
+  schemas:
+    Problem:
+      description: An error, in the form of RFC 9457.
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code:
+          type: string
+          enum: [bad-request, unauthorized, banned, not-found, unknown-mode, conflict, busy, locked, party-too-large,
+            version-mismatch, rate-limited, unavailable]
+        detail: {type: string}
+        retryAfterMs: {type: integer}
+    Time: {type: integer, format: int64, description: Unix milliseconds.}
+    PlayerIDs: {type: array, items: {type: string}}
+    JWKS:
+      type: object
+      required: [keys]
+      properties:
+        keys:
+          type: array
+          items:
+            type: object
+            required: [kty, crv, kid, x]
+            properties:
+              kty: {type: string, enum: [OKP]}
+              crv: {type: string, enum: [Ed25519]}
+              alg: {type: string, enum: [EdDSA]}
+              use: {type: string, enum: [sig]}
+              kid: {type: string}
+              x: {type: string}
+
+    PlayerData:
+      description: What other players see of a player.
+      type: object
+      properties:
+        name: {type: string}
+    Attributes:
+      description: Values of the attributes that the config declares, by name.
+      type: object
+      additionalProperties:
+        anyOf:
+          - type: [string, number, "null"]
+          - {type: array, items: {type: string}}
+          - {type: object, additionalProperties: {type: number}}
+    Rating:
+      type: object
+      required: [rating]
+      properties:
+        rating: {type: number}
+        deviation: {type: number, exclusiveMinimum: 0}
+        volatility: {type: number, exclusiveMinimum: 0}
+        games: {type: integer, minimum: 0}
+    PlayerStatus:
+      type: object
+      required: [id, connection, ratings]
+      properties:
+        id: {type: string}
+        connection: {type: string, enum: [connected, reconnecting, offline]}
+        data: {$ref: "#/components/schemas/PlayerData"}
+        version: {type: string}
+        roomId: {type: string}
+        queuedFor: {type: string, description: A mode's id.}
+        matchId: {type: string}
+        lockedUntil: {$ref: "#/components/schemas/Time"}
+        ban: {$ref: "#/components/schemas/Ban"}
+        ratings: {type: object, description: By mode., additionalProperties: {$ref: "#/components/schemas/Rating"}}
+        attributes: {$ref: "#/components/schemas/Attributes"}
+    Kick:
+      type: object
+      properties:
+        reason: {type: string, description: Shown to the player.}
+    Ban:
+      description: A ban without `until` is for good.
+      type: object
+      properties:
+        reason: {type: string, description: Shown to the player.}
+        until: {$ref: "#/components/schemas/Time"}
+    BanRequest:
+      description: Give `for` or an `until` in the future, or neither for a ban for good.
+      allOf:
+        - $ref: "#/components/schemas/Ban"
+        - type: object
+          properties:
+            for: {type: string, description: "A duration in h, m and s.", examples: [24h, 1h30m]}
+    Explanation:
+      type: object
+      required: [mode, since, players, searchable, window, others, candidates, candidatePlayers, playersNeeded, rules,
+        matchable]
+      properties:
+        mode: {type: string}
+        since: {$ref: "#/components/schemas/Time"}
+        players: {type: array, items: {$ref: "#/components/schemas/Player"}}
+        searchable: {type: boolean, description: "False while a player is not connected, or after a failed start."}
+        window: {type: number, description: How far from its rating the ticket looks now.}
+        others: {type: integer, description: The other tickets.}
+        candidates: {type: integer, description: The other tickets that no rule removes.}
+        candidatePlayers: {type: integer}
+        playersNeeded: {type: integer, description: The fewest that the ticket needs besides its own.}
+        rules:
+          type: array
+          items:
+            type: object
+            required: [name, removes]
+            properties: {name: {type: string}, removes: {type: integer}}
+        matchable: {type: boolean, description: The ticket can anchor a match now.}
+        sampled: {type: boolean, description: The queue is so long that only part of it was compared.}
+
+    Room:
+      type: object
+      required: [id, code, name, mode, host, maxPlayers, minPlayers, private, open, stage, members]
+      properties:
+        id: {type: string}
+        code: {type: string, description: What friends type in order to join.}
+        name: {type: string}
+        mode: {type: string}
+        host: {type: string}
+        maxPlayers: {type: integer}
+        minPlayers: {type: integer}
+        private: {type: boolean}
+        open: {type: boolean}
+        joinInProgress: {type: boolean}
+        settings: {$ref: "#/components/schemas/GameData"}
+        stage: {type: string, enum: [lobby, queued, ready, playing]}
+        members:
+          type: array
+          description: In order of arrival.
+          items:
+            type: object
+            required: [id, data, ready, connected, team]
+            properties:
+              id: {type: string}
+              data: {$ref: "#/components/schemas/PlayerData"}
+              ready: {type: boolean}
+              connected: {type: boolean}
+              team: {type: integer}
+    RoomPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Room"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    Cursor: {type: string, description: The `cursor` of the next page. The last page has none.}
+    GameData:
+      description: Any JSON of the game's own, which Foyer passes on.
+      type: [object, array, string, number, boolean, "null"]
+      items: {}
+
+    Player:
+      type: object
+      required: [id, data, rating]
+      properties:
+        id: {type: string}
+        data: {$ref: "#/components/schemas/PlayerData"}
+        rating: {type: number}
+        role: {type: string}
+        attributes: {$ref: "#/components/schemas/Attributes"}
+    Seats:
+      type: array
+      items:
+        type: object
+        required: [team]
+        properties:
+          team: {type: integer, minimum: 0, description: An index into the match's teams.}
+          role: {type: string}
+    Match:
+      description: A match from a queue has the search's terms. A room's own game has `roomId` and `settings` instead.
+      type: object
+      required: [id, realm, mode, teams]
+      properties:
+        id: {type: string}
+        realm: {type: string}
+        mode: {type: string}
+        version: {type: string, description: That of the players' game.}
+        teams:
+          type: array
+          items:
+            type: object
+            required: [players]
+            properties:
+              players: {type: array, items: {$ref: "#/components/schemas/Player"}}
+        quality: {type: number, description: "1 for even teams, and 0.5 when their mean ratings are 200 apart."}
+        region: {type: string}
+        choices: {type: object, description: "By rule, such as the map.", additionalProperties: {type: string}}
+        emptySeats: {$ref: "#/components/schemas/Seats"}
+        roomId: {type: string}
+        settings: {$ref: "#/components/schemas/GameData"}
+    MatchStatus:
+      description: >-
+        Open seats wait for a backfill, and reserved seats for a player's accept. The deadline is that of the ready
+        check, the loading or the game. A game that has ended has its ending, outcome and changes.
+      allOf:
+        - $ref: "#/components/schemas/Match"
+        - $ref: "#/components/schemas/Outcome"
+        - type: object
+          required: [stage]
+          properties:
+            stage: {type: string, enum: [checking, starting, loading, playing, ended]}
+            deadline: {$ref: "#/components/schemas/Time"}
+            left: {$ref: "#/components/schemas/PlayerIDs"}
+            openSeats: {$ref: "#/components/schemas/Seats"}
+            reservedSeats: {$ref: "#/components/schemas/Seats"}
+            ending: {$ref: "#/components/schemas/Ending"}
+            changes: {$ref: "#/components/schemas/Changes"}
+    MatchPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/MatchStatus"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    Outcome:
+      type: object
+      properties:
+        ranks:
+          type: array
+          items: {type: integer}
+          description: One a team, in the match's order. Lower is better, and equal is a draw. None is unrated.
+        leavers:
+          type: array
+          items: {type: string}
+          description: Players who quit. They are rated as if their team came last, and locked out for `leaverLock`.
+    Ending: {type: string, enum: [finished, host, timeout, abandoned, voided]}
+    Changes:
+      description: What the game did to each player's rating, by id. An unrated game has none.
+      type: object
+      additionalProperties:
+        type: object
+        required: [before, after]
+        properties:
+          before: {$ref: "#/components/schemas/Rating"}
+          after: {$ref: "#/components/schemas/Rating"}
+    Result:
+      allOf:
+        - $ref: "#/components/schemas/Outcome"
+        - type: object
+          required: [match, ending]
+          properties:
+            match: {$ref: "#/components/schemas/Match"}
+            ending: {$ref: "#/components/schemas/Ending"}
+            changes: {$ref: "#/components/schemas/Changes"}
+    Backfill:
+      description: >-
+        `seats` are all that the game wants filled. `left` names players who are gone, so that their seats are free.
+        `data` is laid over the start's shared data, for those who join from now on.
+      type: object
+      required: [seats]
+      properties:
+        seats: {$ref: "#/components/schemas/Seats"}
+        left: {$ref: "#/components/schemas/PlayerIDs"}
+        data: {$ref: "#/components/schemas/GameData"}
+
+    TicketRequest:
+      type: object
+      required: [mode, players]
+      properties:
+        mode: {type: string}
+        version: {type: string, description: That of the players' game.}
+        noFill: {type: boolean, description: Keeps strangers off the party's team.}
+        players:
+          type: array
+          minItems: 1
+          items:
+            description: "`rating` is for modes whose algorithm is custom. `attributes` override the stored ones."
+            type: object
+            required: [id]
+            properties:
+              id: {type: string}
+              data: {$ref: "#/components/schemas/PlayerData"}
+              rating: {type: number}
+              attributes: {$ref: "#/components/schemas/Attributes"}
+    TicketStatus:
+      type: object
+      required: [id, mode, players, since, stage]
+      properties:
+        id: {type: string}
+        mode: {type: string}
+        players: {$ref: "#/components/schemas/PlayerIDs"}
+        since: {$ref: "#/components/schemas/Time"}
+        stage: {type: string, enum: [queued, checking, starting, loading, playing, ended, timed-out, cancelled]}
+        match: {$ref: "#/components/schemas/Match"}
+        admissions:
+          description: What each player needs in order to join, by id, while the game runs.
+          type: object
+          additionalProperties:
+            type: object
+            required: [data]
+            properties:
+              data: {$ref: "#/components/schemas/GameData"}
+              joinToken: {type: string}
+
+    StartEvent:
+      type: object
+      required: [type, match, matchToken]
+      properties:
+        type: {type: string, enum: [match.start]}
+        match: {$ref: "#/components/schemas/Match"}
+        matchToken: {type: string, description: "Reads, finishes and backfills this match alone."}
+    Start:
+      description: >-
+        What players need in order to join. A player gets their own entry of `players`, or else `data`. If both are
+        objects, the player gets the fields of both, and their own win.
+      type: object
+      properties:
+        data: {$ref: "#/components/schemas/GameData"}
+        players: {type: object, additionalProperties: {$ref: "#/components/schemas/GameData"}}
+    CancelEvent:
+      type: object
+      required: [type, match]
+      properties:
+        type: {type: string, enum: [match.cancel]}
+        match: {$ref: "#/components/schemas/Match"}
+    FinishEvent:
+      allOf:
+        - $ref: "#/components/schemas/Result"
+        - type: object
+          required: [type]
+          properties:
+            type: {type: string, enum: [match.finish]}
+    AdmitRequest:
+      type: object
+      required: [type, realm, method, address]
+      properties:
+        type: {type: string, enum: [player.admit]}
+        realm: {type: string}
+        method: {type: string, enum: [guest, jwt, steam, token], description: How the player signs in.}
+        playerId: {type: string}
+        name: {type: string, description: The name that the sign-in vouches for.}
+        askedName: {type: string, description: The name that the client asks for.}
+        attributes: {$ref: "#/components/schemas/Attributes"}
+        ratings: {$ref: "#/components/schemas/CustomRatings"}
+        steam:
+          type: object
+          properties:
+            steamId: {type: string}
+            ownerSteamId: {type: string}
+            vacBanned: {type: boolean}
+        token: {type: string, description: "The player's token, unread, with `checksTokens`."}
+        address: {type: string, description: The player's IP address.}
+        version: {type: string, description: That of the player's game.}
+    AdmitAnswer:
+      description: "`name`, `attributes` and `ratings`, where given, replace those of the sign-in."
+      type: object
+      required: [allow]
+      properties:
+        allow: {type: boolean}
+        reason: {type: string, description: Shown to a player who is refused.}
+        playerId: {type: string, description: "Whose the token is, with `checksTokens`."}
+        name: {type: string}
+        attributes: {$ref: "#/components/schemas/Attributes"}
+        ratings: {$ref: "#/components/schemas/CustomRatings"}
+    CustomRatings:
+      description: By mode or pool, for those whose algorithm is custom.
+      type: object
+      additionalProperties: {type: [number, "null"]}
+    RatingRequest:
+      type: object
+      required: [type, realm, playerId, mode]
+      properties:
+        type: {type: string, enum: [player.rating]}
+        realm: {type: string}
+        playerId: {type: string}
+        mode: {type: string}
+    RatingAnswer:
+      type: object
+      required: [rating]
+      properties:
+        rating: {type: number}

@@ -1,0 +1,82 @@
+package admin
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/tokens"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// guard refuses the requests for which check returns an error.
+func guard(check func(*http.Request) error) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			err := check(r)
+			if err == nil {
+				next.ServeHTTP(w, r)
+				return
+			}
+			if errors.Is(err, protocol.Unauthorized) {
+				w.Header().Set("WWW-Authenticate", "Bearer")
+			}
+			httpapi.Refuse(w, err)
+		})
+	}
+}
+
+func (o Options) checkKey(r *http.Request) error {
+	if len(o.Keys) == 0 {
+		return protocol.NotFound.Errorf("the admin API is off, because the config has no adminKey")
+	}
+	// Comparing hashes hides the key's length as well as its content.
+	given := bearer(r)
+	got := sha256.Sum256([]byte(given))
+	if given == "" || !slices.ContainsFunc(o.Keys, func(key string) bool {
+		want := sha256.Sum256([]byte(key))
+		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+	}) {
+		return protocol.Unauthorized.Errorf(`this route needs "Authorization: Bearer" with the config's adminKey`)
+	}
+	return nil
+}
+
+func (o Options) checkKeyOrMatchToken(r *http.Request) error {
+	if o.checkKey(r) == nil {
+		return nil
+	}
+	realm, err := o.realmWithKeys(r)
+	if err != nil {
+		return err
+	}
+	if tokens.CheckMatch(realm.Keys, realm.Name, httpapi.Param(r, "id"), bearer(r)) != nil {
+		return protocol.Unauthorized.Errorf(
+			`this route needs "Authorization: Bearer" with this match's token for realm %s, or on the admin port the config's adminKey`,
+			realm.Name)
+	}
+	return nil
+}
+
+// realmWithKeys says "try again" while a gateway has yet to learn its signing
+// keys. A game server would give up on a 401, and cache an empty key set.
+func (o Options) realmWithKeys(r *http.Request) (httpapi.Realm, error) {
+	realm, err := o.Realms.Pick(r)
+	if err == nil && len(realm.Keys.For("match")) == 0 {
+		err = protocol.Unavailable.Errorf("the realm is starting; try again").RetryAfter(time.Second)
+	}
+	return realm, err
+}
+
+func bearer(r *http.Request) string {
+	scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(credential)
+}

@@ -1,0 +1,76 @@
+package admin
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+func listGames(l *lobby.Lobby, r *http.Request) (any, error) { return page(r, l.Games) }
+
+func getMatch(l *lobby.Lobby, r *http.Request) (any, error) {
+	return l.Match(r.Context(), httpapi.Param(r, "id"))
+}
+
+func endGame(l *lobby.Lobby, r *http.Request) (any, error) {
+	return nil, l.EndGame(r.Context(), httpapi.Param(r, "id"))
+}
+
+// finish answers with the outcome as it was understood, so that a backend can
+// see that a misspelt field left its game unrated.
+func finish(l *lobby.Lobby, r *http.Request) (any, error) {
+	// As a plain int, a null would be rank 0 and win.
+	var body struct {
+		Ranks   []*int   `json:"ranks"`
+		Leavers []string `json:"leavers"`
+	}
+	if err := readBody(r, &body); err != nil {
+		return nil, err
+	}
+	outcome := game.Outcome{Leavers: body.Leavers}
+	for _, rank := range body.Ranks {
+		if rank == nil {
+			return nil, protocol.BadRequest.Errorf("ranks: expected a whole number, not null")
+		}
+		outcome.Ranks = append(outcome.Ranks, *rank)
+	}
+	return l.Finish(r.Context(), httpapi.Param(r, "id"), outcome)
+}
+
+func putBackfill(l *lobby.Lobby, r *http.Request) (any, error) {
+	// Left to their zero values, misspelt seats would withdraw the request, and a
+	// misspelt team would be the first.
+	var body struct {
+		Seats []struct {
+			Team *int   `json:"team"`
+			Role string `json:"role"`
+		} `json:"seats"`
+		Left []string        `json:"left"`
+		Data json.RawMessage `json:"data"`
+	}
+	if err := readBody(r, &body); err != nil {
+		return nil, err
+	}
+	if body.Seats == nil {
+		return nil, protocol.BadRequest.Errorf(`seats is required, such as [{"team": 0}]`)
+	}
+	request := game.Backfill{Left: body.Left}
+	if string(body.Data) != "null" {
+		request.Data = body.Data
+	}
+	for i, seat := range body.Seats {
+		if seat.Team == nil {
+			return nil, protocol.BadRequest.Errorf("seats[%d].team is required", i)
+		}
+		request.Seats = append(request.Seats, protocol.Seat{Team: *seat.Team, Role: seat.Role})
+	}
+	return l.Backfill(r.Context(), httpapi.Param(r, "id"), request)
+}
+
+func withdrawBackfill(l *lobby.Lobby, r *http.Request) (any, error) {
+	return l.Backfill(r.Context(), httpapi.Param(r, "id"), game.Backfill{})
+}

@@ -1,0 +1,37 @@
+package admin
+
+// routes are by method and path. A new one also needs its entry in
+// docs/openapi.yaml and a test that calls it; the tests fail until it has both.
+type routes map[string]route
+
+// backendRoutes need the admin key.
+var backendRoutes = routes{
+	"GET /v1/players/{id}":                getPlayer,
+	"POST /v1/players/{id}/kick":          kick,
+	"PUT /v1/players/{id}/ban":            ban,
+	"DELETE /v1/players/{id}/ban":         unban,
+	"GET /v1/players/{id}/ratings/{mode}": getRating,
+	"PUT /v1/players/{id}/ratings/{mode}": putRating,
+	"GET /v1/players/{id}/attributes":     getAttributes,
+	"PUT /v1/players/{id}/attributes":     putAttributes,
+	"GET /v1/players/{id}/ticket":         explainTicket,
+
+	"GET /v1/rooms":         listRooms,
+	"GET /v1/rooms/{id}":    getRoom,
+	"DELETE /v1/rooms/{id}": closeRoom,
+
+	"GET /v1/matches":         listGames,
+	"DELETE /v1/matches/{id}": endGame,
+
+	"POST /v1/tickets":        createTicket,
+	"GET /v1/tickets/{id}":    getTicket,
+	"DELETE /v1/tickets/{id}": cancelTicket,
+}
+
+// matchRoutes also take the token of the match that {id} names.
+var matchRoutes = routes{
+	"GET /v1/matches/{id}":             getMatch,
+	"POST /v1/matches/{id}/finish":     finish,
+	"PUT /v1/matches/{id}/backfill":    putBackfill,
+	"DELETE /v1/matches/{id}/backfill": withdrawBackfill,
+}
