@@ -58,3 +58,47 @@ func TestWatchersGetJoinableRoomsFullestFirst(t *testing.T) {
 		all.awaitRooms()
 	})
 }
+
+func TestWatchersSeeTheirVersionAndGamesThatCanBeJoined(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		host, watcher, other := c.start(1).signIn("host", 0), c.signIn("watcher", 0), c.connect("other", 0)
+		other.do(`"hello","protocol":1,"token":"other","version":"2"`)
+		other.do(`"room/create","name":"new"`)
+		host.do(`"room/create","name":"old","joinInProgress":true`)
+		host.do(`"room/ready","ready":true`)
+		host.do(`"room/start"`)
+		other = other.resume(0)
+		other.do(`"rooms/watch"`)
+		watcher.do(`"rooms/watch"`)
+		other.awaitRooms("new 1/8")
+		watcher.awaitRooms("old 1/8")
+		c.until("the room to be listed as playing", func() bool { c.jump(0); return watcher.listed()[0].Playing })
+	})
+}
+
+func TestTheBackendPagesThroughEveryRoomAndGame(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		var want, got []string
+		for _, p := range c.start(1).crowd(5) {
+			p.do(`"room/create","name":"den","private":true`)
+			want = append(want, p.view().Room.ID)
+			p.do(`"room/ready","ready":true`)
+			p.do(`"room/start"`)
+		}
+		g := c.gateways[0]
+		for after, pages := "", 0; pages == 0 || after != ""; pages++ {
+			page, err := g.Rooms(t.Context(), after, 2)
+			c.must(err)
+			for _, r := range page.Items {
+				got = append(got, r.ID)
+			}
+			after = page.Next
+		}
+		if slices.Sort(want); !slices.Equal(got, want) {
+			t.Errorf("rooms %v, want %v", got, want)
+		}
+		if games, err := g.Games(t.Context(), "", 5); err != nil || len(games.Items) != 5 || games.Next != "" {
+			t.Errorf("games: %+v, %v", games, err)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package lobby_test
 
 import (
+	gocmp "cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -40,7 +41,7 @@ func (c *cluster) connect(name string, on int) *player {
 
 func (c *cluster) signIn(name string, on int) *player {
 	p := c.connect(name, on)
-	p.do(`"hello","protocol":1,"token":%q,"data":{"name":%[1]q}`, name)
+	p.do(`"hello","protocol":1,"token":%q,"data":{"name":%[1]q},"version":%[2]q`, name, gocmp.Or(c.config.Versions...))
 	return p
 }
 

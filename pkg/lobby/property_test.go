@@ -49,8 +49,12 @@ func (m *monkey) run() {
 	c := &m.config
 	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, []time.Duration{time.Second, 2 * time.Second}, 3*time.Second, 6*time.Second, 2*time.Second
 	c.MaxRoomPlayers, c.MatchEvery = 3, 10*time.Millisecond
-	c.Modes[1].QueueTimeout = 8 * time.Second
+	c.Modes[0].QueueTimeout, c.Modes[1].QueueTimeout = 20*time.Second, 8*time.Second
 	c.Modes[1].ReplaceFailed = true
+	c.DeclineDecay, c.LeaverLock, c.Modes[0].LoadTimeout = time.Second, time.Second, new(2*time.Second)
+	for i := range c.Modes {
+		c.Modes[i].Rating.Algorithm, c.Modes[i].Rating.K = "elo", 1
+	}
 	m.hooks.OnStart = m.onStart
 	m.hooks.OnFinish = func(context.Context, game.Result) error { return nil }
 	m.players = m.start(3).crowd(16)
@@ -76,7 +80,7 @@ func (m *monkey) run() {
 			p.checkState()
 		}
 	}
-	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave"} {
+	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish"} {
 		if !m.worked[kind] {
 			m.t.Errorf("no %s ever succeeded, so the test proves little", kind)
 		}
@@ -94,7 +98,7 @@ func (m *monkey) onStart(_ context.Context, match game.Match) (game.Start, error
 	if m.started[match.ID] = roster; len(m.started)%4 == 0 {
 		return game.Start{}, errors.New("the backend is down")
 	}
-	start := game.Start{Players: map[string]json.RawMessage{}}
+	start := game.Start{Data: []byte(`"late"`), Players: map[string]json.RawMessage{}}
 	for _, team := range match.Teams {
 		for _, p := range team.Players {
 			start.Players[p.ID] = fmt.Appendf(nil, "%q", p.ID)
@@ -118,7 +122,7 @@ func (m *monkey) burst() {
 		case p.closeCode() == 0:
 			requests[p] = m.pick(p)
 		}
-		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) {
+		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) && string(g.Data) != `"late"` {
 			m.t.Errorf("%s was given %s", p.name, g.Data)
 		}
 	}
@@ -134,10 +138,40 @@ func (m *monkey) burst() {
 			}
 		}
 	})
-	if g := m.players[m.IntN(len(m.players))].view().Game; g != nil {
-		// A dropped player's view may be of a game that is long over.
-		if _, err := m.gateways[m.awake()].Finish(m.t.Context(), g.ID, game.Outcome{}); !errors.Is(err, protocol.NotFound) {
+	m.meddle()
+}
+
+// meddle makes the backend's calls. Its view may be of things that are long over.
+func (m *monkey) meddle() {
+	g, ctx := m.gateways[m.awake()], m.t.Context()
+	for range 4 {
+		p := m.players[m.IntN(len(m.players))]
+		var kind string
+		var err error
+		switch s, roll := p.view(), m.IntN(12); {
+		case s.Game != nil && roll < 3:
+			kind = "finish"
+			_, err = g.Finish(ctx, s.Game.ID, game.Outcome{Ranks: m.Perm(len(s.Game.Teams)), Leavers: []string{p.name}[:roll%2]})
+		case s.Game != nil && roll < 11:
+			team := slices.IndexFunc(s.Game.Teams, func(t protocol.Team) bool {
+				return slices.ContainsFunc(t.Players, func(q protocol.Player) bool { return q.ID == p.name })
+			})
+			kind = "backfill"
+			_, err = g.Backfill(ctx, s.Game.ID, game.Backfill{Left: []string{p.name}, Seats: []protocol.Seat{{Team: team}}[:min(1, roll-3)]})
+		case s.Game != nil:
+			err = g.EndGame(ctx, s.Game.ID)
+		case roll == 0 && s.Room != nil:
+			err = g.CloseRoom(ctx, s.Room.ID)
+		case roll == 1 && m.IntN(3) == 0:
+			err = g.Kick(ctx, p.name, "")
+		case roll == 2:
+			id := []string{p.name, fmt.Sprint("socketless", m.IntN(3))}[m.IntN(2)]
+			kind = "order"
+			_, err = g.CreateTicket(ctx, game.TicketRequest{Mode: m.config.Modes[m.IntN(2)].ID, Players: []game.TicketPlayer{{ID: id}}})
+		}
+		if _, refused := errors.AsType[*protocol.Error](err); !refused {
 			m.must(err)
+			m.worked[kind] = true
 		}
 	}
 }
@@ -158,13 +192,14 @@ func (m *monkey) pick(p *player) string {
 	join, ready := fmt.Sprintf(`"room/join","roomId":%q`, room.ID), `"room/ready","ready":true`
 	queue := fmt.Sprintf(`"queue/join","mode":%q`, m.config.Modes[m.IntN(2)].ID)
 	accept := fmt.Sprintf(`"match/accept","matchId":%q`, id)
-	free := []string{`"room/create","name":"den"`, join, join, join, fmt.Sprintf(`"room/join","code":%q`, room.Code), queue, queue}
+	free := []string{fmt.Sprintf(`"room/create","name":"den","joinInProgress":%t`, m.IntN(2) == 0), join, join, join, fmt.Sprintf(`"room/join","code":%q`, room.Code), queue, queue}
 	seated := []string{
 		ready, ready, ready, queue, queue, `"room/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
 		fmt.Sprintf(`"room/kick","playerId":%q`, target), fmt.Sprintf(`"room/promote","playerId":%q`, target),
 	}
 	offered := []string{accept, accept, accept, accept, accept, fmt.Sprintf(`"match/decline","matchId":%q`, id), `"ping"`}
-	playing := []string{fmt.Sprintf(`"game/leave","matchId":%q`, id), fmt.Sprintf(`"game/finish","matchId":%q`, id), `"ping"`}
+	loaded := fmt.Sprintf(`"game/loaded","matchId":%q`, id)
+	playing := []string{loaded, loaded, loaded, fmt.Sprintf(`"game/leave","matchId":%q`, id), fmt.Sprintf(`"game/finish","matchId":%q`, id), `"ping"`}
 	choices := slices.Concat(free, seated, offered, playing, []string{
 		`"bye"`, `"queue/leave"`, `"queue/leave"`, `"room/leave"`, `"room/ready","ready":false`, `"room/team","team":1`,
 		fmt.Sprintf(`"room/update","settings":%d`, m.IntN(2)), fmt.Sprintf(`"player/update","data":{"name":"n%d"}`, m.IntN(2)),
@@ -213,6 +248,7 @@ func (m *monkey) checkNothingIsLeft() {
 		g.stop()
 	}
 	keys := client.Keys(m.t.Context(), "*").Val()
+	keys = slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, ":r:rating/") })
 	slices.Sort(keys)
 	if want := []string{"foyer:{main}:heads", "foyer:{main}:pulse", "foyer:{main}:r:format/"}; !slices.Equal(keys, want) {
 		m.t.Errorf("Redis still holds %q", keys)

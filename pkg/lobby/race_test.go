@@ -3,6 +3,7 @@ package lobby_test
 import (
 	"context"
 	"maps"
+	"math"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -89,6 +90,39 @@ func TestCancelRacesTheMatch(t *testing.T) {
 			if q := bob.view().Queued; q == nil || q.Since != since {
 				t.Fatalf("bob is queued as %v, want since %d", q, since)
 			}
+		}
+	})
+}
+
+func TestAResultIsRatedOnceWhereverItIsPosted(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		c.config.ReadyCheck, c.config.Modes[0].Rating.Algorithm = 0, "elo"
+		players := c.start(3).crowd(2)
+		var games []string
+		for range 3 {
+			together(players, func(p *player) { p.do(`"queue/join","mode":"duel"`) })
+			c.search()
+			games = append(games, players[0].view().Game.ID)
+			together(players, func(p *player) { p.do(`"game/leave","matchId":%q`, p.view().Game.ID) })
+		}
+		var posts sync.WaitGroup
+		for i := range 36 {
+			posts.Go(func() {
+				if _, err := c.gateways[i/12].Finish(t.Context(), games[i%3], game.Outcome{Ranks: []int{0, 1}}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		posts.Wait()
+		sum := 0.0
+		for _, p := range players {
+			r, err := c.gateways[0].Rating(t.Context(), p.name, "duel")
+			if sum += r.Rating; err != nil || r.Games != 3 {
+				t.Errorf("%s has %+v, %v; want three games", p.name, r, err)
+			}
+		}
+		if math.Abs(sum-2000) > 1e-9 {
+			t.Errorf("the ratings add up to %v, so an update was lost", sum)
 		}
 	})
 }
