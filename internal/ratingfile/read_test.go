@@ -21,6 +21,7 @@ func TestReadsWhatSpreadsheetsSave(t *testing.T) {
 	want := []game.PlayerRating{{Player: "zoë", Mode: "duel", Rating: game.Rating{Rating: 1500.5, Games: 1200}}}
 	for _, text := range []string{
 		wide,
+		"player,notes,mode,rating,deviation,volatility,games\nzoë,new,duel,1500.5,,,1200\n",
 		"\uFEFFPlayer;MODE; Rating ;Games\r\n;;;\r\n\r\nzoë;duel;1500,5;1200\r\n",
 		"sep=;\nSeason \"4\", all;;\n\nplayer;mode;rating;games;\nzoë;duel;1.500,50;1.200;\n",
 		"games,rating,mode,player\r\"1,200\",\"1,500.5\",solo,zoë",

@@ -70,12 +70,13 @@ func newReader(text string, separator rune) *csv.Reader {
 	return r
 }
 
-// checkHeader refuses a column that it does not know, since a misspelt one would
-// reset that value for every player.
+// checkHeader refuses a column that it does not know unless none is missing,
+// since a misspelt one would reset that value for every player.
 func checkHeader(header []string) error {
+	lacking := slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(header, name) })
 	for i, name := range header {
 		switch {
-		case name == "":
+		case name == "" || (!lacking && !slices.Contains(columns, name)):
 		case !slices.Contains(columns, name):
 			return fmt.Errorf("the column %q is none of %s: rename or remove it", name, strings.Join(columns, ", "))
 		case slices.Index(header, name) < i:
@@ -116,6 +117,7 @@ func (r *row) fill(header, record []string) error {
 	for i := range max(len(header), len(record)) {
 		named := i < len(header) && header[i] != ""
 		switch {
+		case named && !slices.Contains(columns, header[i]):
 		case i >= len(record):
 			if named {
 				return fmt.Errorf("the row ends before the column %q", header[i])

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/internal/ratingfile"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+)
+
+type ratings struct {
+	Export ratingsExport `cmd:"" help:"Write a realm's ratings as CSV."`
+	Import ratingsImport `cmd:"" help:"Set ratings from a CSV file. A bad line changes nothing."`
+	Replay ratingsReplay `cmd:"" help:"Show how well each algorithm predicts a history of results."`
+}
+
+// ratedRealm is the flags that say whose ratings are meant.
+type ratedRealm struct {
+	program.Deployment
+	Realm string `placeholder:"NAME" help:"Realm of the ratings. Required if the config has several."`
+}
+
+// options returns the realm, not yet connected.
+func (r *ratedRealm) options() (lobby.Options, error) {
+	cfg, err := config.Load(r.Config)
+	if err != nil {
+		return lobby.Options{}, err
+	}
+	o := lobby.Options{Realm: cmp.Or(r.Realm, cfg.Realms[0]), Config: cfg.Config}
+	switch {
+	case len(cfg.Modes) == 0:
+		return o, errors.New("there are no modes to have ratings: pass the cluster's config with --config or FOYER_CONFIG")
+	case (r.Realm == "" && len(cfg.Realms) > 1) || !slices.Contains(cfg.Realms, o.Realm):
+		return o, fmt.Errorf("--realm must be one of the config's: %s", strings.Join(cfg.Realms, ", "))
+	}
+	return o, nil
+}
+
+type ratingsExport struct {
+	ratedRealm
+	File string `arg:"" optional:"" help:"File to write. Without it, standard output."`
+}
+
+func (e *ratingsExport) Run(ctx context.Context) error {
+	realm, err := e.options()
+	if err != nil {
+		return err
+	}
+	if realm.Redis, err = program.ConnectRedis(ctx, e.Redis); err != nil {
+		return err
+	}
+	defer realm.Redis.Close()
+	count := 0
+	err = e.write(func(file *os.File) error {
+		out := ratingfile.NewWriter(file)
+		if err := lobby.ExportRatings(ctx, realm, func(r game.PlayerRating) error {
+			count++
+			return out.Write(r)
+		}); err != nil {
+			return err
+		}
+		return out.Flush()
+	})
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "ratings exported from realm %s: %d\n", realm.Realm, count)
+	}
+	return err
+}
+
+// write replaces the file only once fill has succeeded, so that a failed export
+// spares the last one.
+func (e *ratingsExport) write(fill func(*os.File) error) error {
+	if e.File == "" || e.File == "-" {
+		return fill(os.Stdout)
+	}
+	if old, err := os.Lstat(e.File); err == nil && !old.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file: leave it out to write to standard output", e.File)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(e.File), filepath.Base(e.File)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(fill(draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), e.File)
+}
+
+type ratingsImport struct {
+	ratedRealm
+	File   *os.File `arg:"" help:"CSV with the columns player, mode and rating, and optionally deviation, volatility and games; - for standard input."`
+	DryRun bool     `help:"Print the ratings as they are understood, and change nothing."`
+}
+
+func (i *ratingsImport) Run(ctx context.Context) error {
+	defer i.File.Close()
+	realm, err := i.options()
+	if err != nil {
+		return err
+	}
+	all, err := ratingfile.Read(i.File, &realm.Config)
+	if err != nil {
+		return fmt.Errorf("nothing was imported: %s: %w", i.File.Name(), err)
+	}
+	if i.DryRun {
+		out := ratingfile.NewWriter(os.Stdout)
+		for _, r := range all {
+			if err := out.Write(r); err != nil {
+				return err
+			}
+		}
+		return out.Flush()
+	}
+	if realm.Redis, err = program.ConnectRedis(ctx, i.Redis); err != nil {
+		return err
+	}
+	defer realm.Redis.Close()
+	if err := lobby.ImportRatings(ctx, realm, all); err != nil {
+		return fmt.Errorf("the import stopped, and is safe to repeat: %w", err)
+	}
+	fmt.Printf("ratings imported into realm %s: %d\n", realm.Realm, len(all))
+	return nil
+}
