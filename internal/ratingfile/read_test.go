@@ -68,7 +68,7 @@ func TestIDsStayTextAndComeBack(t *testing.T) {
 		"ann": "ann", "zoë": "zoë", "steam:7656": "steam:7656", "mark1": "'mark1",
 		"76561198000000001": "'76561198000000001", "007": "'007", "1E+5": "'1E+5", "TRUE": "'TRUE", "Sep-2": "'Sep-2",
 		"=1+1": "'=1+1", "@a": "'@a", "-a": "'-a", "+a": "'+a", "'a": "''a", "a'": "'a''", "'": "'''",
-		" a ": `"' a '"`, "a;=b": `"a;=b"`, `a,"b"`: `"a,""b"""`,
+		" a b  ": `"' a b  '"`, "a;=b": `"a;=b"`, `a,"b"`: `"a,""b"""`, //nolint:gocritic // the spaces are what is tested
 	} {
 		want := game.PlayerRating{Player: id, Mode: "duel", Rating: game.Rating{Rating: -1000.0 / 3, Deviation: 333.333, Games: 3}}
 		var file bytes.Buffer
