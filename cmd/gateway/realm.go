@@ -14,11 +14,14 @@ func newRealm(cfg config.Config, options lobby.Options) (httpapi.Realm, error) {
 	realm := httpapi.Realm{Name: options.Realm}
 	realm.Keys = signing.Ring{Configured: cfg.SigningKey, Shared: func() []byte { return realm.Lobby.Secret() }}
 
-	players, err := auth.New(cfg.Auth)
+	admit, err := auth.NewAdmit(cfg.Auth, realm.Keys, options.Logger)
 	if err != nil {
 		return realm, err
 	}
-	options.Hooks.Admit = players.Admit
+	options.Hooks.Admit = admit
+	if options.Hooks.RatingOf, err = auth.NewRatingOf(cfg.Auth.Ratings, options.Realm); err != nil {
+		return realm, err
+	}
 
 	if err := handoff.Install(&options.Hooks, cfg.Handoff, realm.Keys); err != nil {
 		return realm, err

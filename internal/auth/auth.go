@@ -1,78 +1,124 @@
-// Package auth decides who a player is from their hello.
+// Package auth decides who a player is from their hello, and asks the studio's
+// backend what it knows of them. No error of it quotes a token, a ticket or a key.
 package auth
 
 import (
-	"cmp"
 	"context"
 	"errors"
-
-	"github.com/golang-jwt/jwt/v5"
+	"log/slog"
+	"strings"
+	"time"
 
 	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Authenticator admits players by JWT, and as guests where that is on.
-type Authenticator struct {
-	guests bool
-	secret []byte
-	parser *jwt.Parser
+// attemptTimeout bounds one request to another server. It leaves room for a retry
+// in the few seconds that the lobby gives a hook.
+const attemptTimeout = 2 * time.Second
+
+// Each way to sign in has ids of its own, so that none can pass for another's player.
+const (
+	guestPrefix = "guest:"
+	steamPrefix = "steam:"
+)
+
+// The ways to sign in, as the admit webhook is told them.
+const (
+	byGuest = "guest"
+	byJWT   = "jwt"
+	bySteam = "steam"
+	byToken = "token" // which only the webhook can read
+)
+
+// signIn is a player whose credentials hold, before the admit webhook has its say.
+type signIn struct {
+	lobby.Identity
+	method string
+	steam  *steamAccount
 }
 
-// New returns an error if the config gives players no way to sign in.
-func New(c config.Auth) (*Authenticator, error) {
-	if !c.Guests && len(c.JWTSecret) == 0 {
-		return nil, errors.New("players have no way to sign in: set auth.jwtSecret or auth.guests in the file that --config names, or try Foyer with --dev")
+// authenticator has a part for each way to sign in, which is nil if that is off.
+type authenticator struct {
+	guests  *guests
+	jwts    *jwts
+	steam   *steam
+	webhook *admitWebhook
+}
+
+// NewAdmit returns the lobby's Admit hook. It does no I/O, and fails if the config
+// gives players no way to sign in.
+func NewAdmit(c config.Auth, keys signing.Ring, log *slog.Logger) (admit func(context.Context, lobby.Hello) (lobby.Identity, error), err error) {
+	var a authenticator
+	if c.Guests {
+		a.guests = &guests{keys}
 	}
-	return &Authenticator{
-		guests: c.Guests,
-		secret: []byte(cmp.Or(c.JWTSecret...)),
-		parser: jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired()),
-	}, nil
+	if c.TakesJWTs() {
+		a.jwts = newJWTs(c, log)
+	}
+	if c.Steam.AppID != 0 {
+		a.steam = newSteam(c.Steam)
+	}
+	if a == (authenticator{}) && !c.Admit.ChecksTokens {
+		return nil, errors.New("players have no way to sign in: set auth.jwtSecret or auth.guests (or auth.jwksUrl, or auth.steam) in the file that --config names, or try Foyer with --dev")
+	}
+	if c.Admit.Webhook != "" {
+		if a.webhook, err = newAdmitWebhook(c.Admit); err != nil {
+			return nil, err
+		}
+	}
+	return a.admit, nil
 }
 
-// Admit is the lobby's hook of that name. A bad token is refused even where
-// guests are on, since its owner would otherwise play as a stranger.
-func (a *Authenticator) Admit(_ context.Context, hello lobby.Hello) (lobby.Identity, error) {
+func (a *authenticator) admit(ctx context.Context, hello lobby.Hello) (lobby.Identity, error) {
+	who, err := a.identify(ctx, hello)
 	switch {
-	case hello.Token == "" && a.guests:
-		return lobby.Guest(), nil
-	case hello.Token == "":
-		return refuse("hello needs a token, because guests are off")
-	case len(a.secret) == 0:
-		return refuse("this lobby takes guests only; say hello without a token")
+	case err != nil:
+		return lobby.Identity{}, err
+	case a.webhook != nil:
+		return a.webhook.review(ctx, hello, who)
 	}
-	var claims struct {
-		jwt.RegisteredClaims
-		Attributes game.Attributes `json:"attributes"`
-	}
-	_, err := a.parser.ParseWithClaims(hello.Token, &claims, func(*jwt.Token) (any, error) { return a.secret, nil })
-	if err != nil {
-		return refuse(explain(err))
-	}
-	if claims.Subject == "" {
-		return refuse("the token has no sub claim to name the player")
-	}
-	return lobby.Identity{ID: claims.Subject, Attributes: claims.Attributes}, nil
+	return who.Identity, nil
 }
 
-func explain(err error) string {
+// identify refuses bad credentials even where guests are on, since their owner
+// would otherwise play as a stranger.
+func (a *authenticator) identify(ctx context.Context, hello lobby.Hello) (signIn, error) {
+	asGuest := hello.Token == "" || strings.HasPrefix(hello.Token, guestTokenPrefix)
 	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return "the token has expired"
-	case errors.Is(err, jwt.ErrTokenNotValidYet):
-		return "the token is not valid yet"
-	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
-		return "the token has no exp claim"
-	case errors.Is(err, jwt.ErrTokenMalformed):
-		return "the token is not a JWT with a string for sub, a number for exp and, if any, an object for attributes"
-	default:
-		return "the token is not signed with HS256 and this lobby's secret"
+	case hello.Steam != "" && hello.Token != "":
+		return signIn{}, protocol.BadRequest.Errorf("hello takes a token or a Steam ticket, not both")
+	case hello.Steam != "" && a.steam != nil:
+		return a.steam.signIn(ctx, hello.Steam)
+	case hello.Steam != "":
+		return refuse("this lobby takes no Steam tickets")
+	case asGuest && a.guests != nil:
+		return a.guests.signIn(hello.Token)
+	case asGuest && a.jwts == nil && a.steam != nil:
+		return refuse("hello needs a Steam ticket, because guests are off")
+	case asGuest:
+		return refuse("hello needs a token from the game's backend, because guests are off")
+	case a.jwts != nil:
+		return a.jwts.signIn(ctx, hello.Token)
+	case a.webhook != nil && a.webhook.checksTokens:
+		return signIn{method: byToken}, nil
+	case a.steam != nil:
+		return refuse("this lobby takes no such token; say hello with a Steam ticket")
 	}
+	return refuse("this lobby takes guests only; say hello without a token, or with that of an earlier welcome")
 }
 
-func refuse(reason string) (lobby.Identity, error) {
-	return lobby.Identity{}, protocol.Unauthorized.Errorf("%s", reason)
+// checkStudioID says why id cannot be one that the studio gives out.
+func checkStudioID(id string) error {
+	if strings.HasPrefix(id, guestPrefix) || strings.HasPrefix(id, steamPrefix) {
+		return protocol.BadRequest.Errorf("ids that start with %q or %q are kept for those ways to sign in", guestPrefix, steamPrefix)
+	}
+	return game.CheckPlayerID(id)
+}
+
+func refuse(format string, args ...any) (signIn, error) {
+	return signIn{}, protocol.Unauthorized.Errorf(format, args...)
 }

@@ -20,14 +20,14 @@ const (
 func (c *Config) Validate() error {
 	return cmp.Or(
 		validateRealms(c.Realms),
-		c.Auth.validate(),
+		c.Auth.validate(c.Modes),
 		validateSecrets("adminKey", c.AdminKey),
 		validateSecrets("signingKey", c.SigningKey),
 		require(!overlap(c.AdminKey, c.Auth.JWTSecret), "adminKey", "must differ from auth.jwtSecret"),
 		require(!overlap(c.SigningKey, slices.Concat(c.AdminKey, c.Auth.JWTSecret)), "signingKey", "must differ from adminKey and auth.jwtSecret"),
 		require(c.ConnectsPerMinute >= 0, "connectsPerMinute", "must be 0 (no limit) or more, not %d", c.ConnectsPerMinute),
 		require(c.MaxConnections >= 1, "maxConnections", "must be 1 or more, not %d", c.MaxConnections),
-		c.Handoff.validate(c.Modes),
+		c.validateHandoff(c.Modes),
 		c.Config.Validate(),
 	)
 }

@@ -1,0 +1,133 @@
+package auth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/MicahParks/jwkset"
+	"github.com/MicahParks/keyfunc/v3"
+	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/foyer/foyer/internal/webhook"
+)
+
+const (
+	keysFresh    = 5 * time.Minute // how long a withdrawn key may still be trusted
+	keysKept     = 24 * time.Hour  // the same, while the provider is down
+	fetchPause   = 2 * time.Second // between fetches, however many unknown key ids come
+	fetchTimeout = 3 * time.Second
+)
+
+// outageError says that a token could not be judged, which is not its bearer's fault.
+type outageError struct{ error }
+
+// jwks caches a provider's public keys. It fetches them on demand, rather than with
+// keyfunc's own client, which cannot tell a caller an outage from an unknown key.
+type jwks struct {
+	url     string
+	caller  *webhook.Caller
+	log     *slog.Logger
+	pause   time.Duration
+	fetches singleflight.Group
+	cache   atomic.Pointer[keyCache]
+}
+
+type keyCache struct {
+	keys           keyfunc.Keyfunc
+	fetched, tried time.Time
+	failure        error // of the last try
+}
+
+func newJWKS(url string, log *slog.Logger) *jwks {
+	j := &jwks{url: url, caller: webhook.NewCaller(attemptTimeout, nil), log: log, pause: fetchPause}
+	j.cache.Store(&keyCache{})
+	return j
+}
+
+func (j *jwks) keyFor(ctx context.Context, token *jwt.Token) (any, error) {
+	cache := j.cache.Load()
+	if key, err := cache.find(ctx, token); !errors.Is(err, jwkset.ErrKeyNotFound) {
+		if time.Since(cache.fetched) < keysFresh {
+			return key, err
+		}
+		if cache.failure != nil { // nobody waits for a provider that is known to be down
+			j.refresh()
+			return key, err
+		}
+	}
+
+	select {
+	case <-j.refresh():
+	case <-ctx.Done():
+		return nil, outageError{fmt.Errorf("wait for the JWKS: %w", ctx.Err())}
+	}
+	cache = j.cache.Load()
+	key, err := cache.find(ctx, token)
+	if cache.failure != nil && errors.Is(err, jwkset.ErrKeyNotFound) {
+		return nil, outageError{cache.failure}
+	}
+	return key, err
+}
+
+func (c *keyCache) find(ctx context.Context, token *jwt.Token) (any, error) {
+	if time.Since(c.fetched) > keysKept {
+		return nil, jwkset.ErrKeyNotFound
+	}
+	return c.keys.KeyfuncCtx(ctx)(token)
+}
+
+// refresh joins the next fetch. That waits out the pause instead of being skipped,
+// so a flood of made-up key ids cannot get a provider's new key refused.
+func (j *jwks) refresh() <-chan singleflight.Result {
+	return j.fetches.DoChan("", func() (any, error) {
+		next := *j.cache.Load()
+		time.Sleep(time.Until(next.tried.Add(j.pause)))
+		keys, err := j.fetch()
+		next.tried, next.failure = time.Now(), nil
+		if err == nil {
+			next.keys, next.fetched = keys, next.tried
+		} else {
+			next.failure = fmt.Errorf("fetch the JWKS at %s: %w", webhook.Server(j.url), err)
+			j.log.Warn("the keys of players' tokens could not be refreshed", "error", next.failure)
+		}
+		j.cache.Store(&next)
+		return nil, err
+	})
+}
+
+// fetch has its own context, since many sign-ins share it.
+func (j *jwks) fetch() (keyfunc.Keyfunc, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), fetchTimeout)
+	defer cancel()
+	body, err := j.caller.Do(ctx, func() (*http.Request, error) {
+		return http.NewRequestWithContext(ctx, http.MethodGet, j.url, nil)
+	}, nil)
+	if err != nil {
+		return nil, err
+	}
+	var set jwkset.JWKSMarshal
+	if err := json.Unmarshal(body, &set); err != nil || set.Keys == nil {
+		return nil, errors.New(`the answer is not a JSON object with a list of "keys"`)
+	}
+	var usable []jwkset.JWK
+	for _, listed := range set.Keys {
+		// RFC 7517 has a reader skip the keys that it does not understand. The key is
+		// trusted for its source, so certificates beside it need not hold.
+		key, err := jwkset.NewJWKFromMarshal(listed, jwkset.JWKMarshalOptions{}, jwkset.JWKValidateOptions{SkipAll: true})
+		if err == nil && listed.USE != jwkset.UseEnc {
+			usable = append(usable, key)
+		}
+	}
+	storage := jwkset.NewMemoryStorage()
+	if err := storage.KeyReplaceAll(ctx, usable); err != nil {
+		return nil, err
+	}
+	return keyfunc.New(keyfunc.Options{Storage: storage})
+}
