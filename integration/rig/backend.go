@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
@@ -22,13 +23,21 @@ type Seat struct {
 	Player string `json:"player"`
 }
 
-// Backend is a studio's end of the start webhook. A call that is not signed
+// Event is the body of a webhook of any type.
+type Event struct {
+	Type       string `json:"type"`
+	MatchToken string `json:"matchToken"`
+	game.Result
+}
+
+// Backend is a studio's end of the webhooks. A call that is not signed
 // with its secret fails the test.
 type Backend struct {
 	url, secret string
 
-	mu      sync.Mutex
-	started []game.Match
+	mu     sync.Mutex
+	events []Event
+	relay  http.Handler // to a game server, which then answers in its place
 }
 
 func startBackend(t *testing.T) *Backend {
@@ -41,10 +50,7 @@ func startBackend(t *testing.T) *Backend {
 		if err != nil {
 			return // The gateway died as it called.
 		}
-		var call struct {
-			Type  string     `json:"type"`
-			Match game.Match `json:"match"`
-		}
+		var call Event
 		if err = webhook.Verify(body, r.Header); err == nil {
 			err = json.Unmarshal(body, &call)
 		}
@@ -53,8 +59,15 @@ func startBackend(t *testing.T) *Backend {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
-		if call.Type == "match.start" {
-			_ = json.NewEncoder(w).Encode(map[string]any{"players": b.start(call.Match)})
+		b.mu.Lock()
+		b.events = append(b.events, call)
+		relay := b.relay
+		b.mu.Unlock()
+		if relay != nil {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			relay.ServeHTTP(w, r)
+		} else if call.Type == "match.start" {
+			_ = json.NewEncoder(w).Encode(map[string]any{"players": seatsOf(call.Match)})
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -62,10 +75,7 @@ func startBackend(t *testing.T) *Backend {
 	return b
 }
 
-func (b *Backend) start(match game.Match) map[string]Seat {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.started = append(b.started, match)
+func seatsOf(match game.Match) map[string]Seat {
 	seats := map[string]Seat{}
 	for _, team := range match.Teams {
 		for _, player := range team.Players {
@@ -76,8 +86,16 @@ func (b *Backend) start(match game.Match) map[string]Seat {
 }
 
 // Started returns the match of every start call so far, repeats included.
-func (b *Backend) Started() []game.Match {
+func (b *Backend) Started() (matches []game.Match) {
+	for _, event := range b.Events("match.start") {
+		matches = append(matches, event.Match)
+	}
+	return matches
+}
+
+// Events returns the calls of one type so far, repeats included.
+func (b *Backend) Events(kind string) []Event {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.Clone(b.started)
+	return slices.DeleteFunc(slices.Clone(b.events), func(e Event) bool { return e.Type != kind })
 }

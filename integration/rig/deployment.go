@@ -27,10 +27,12 @@ type Deployment struct {
 
 	mu                 sync.Mutex
 	gateways, matchers []*Program
+	gameServers        []*Program
+	players            []*Player
 }
 
 // Deploy prepares a deployment on the Redis at redisURL. The rules are YAML, to
-// which it adds auth, adminKey and start.
+// which it adds auth, adminKey, start and events.
 func Deploy(t *testing.T, redisURL, rules string) *Deployment {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "foyer.yaml")
@@ -41,7 +43,7 @@ func Deploy(t *testing.T, redisURL, rules string) *Deployment {
 		jwtSecret: rand.Text() + rand.Text(),
 		adminKey:  rand.Text() + rand.Text(),
 	}
-	config := fmt.Sprintf("%s\nauth: {jwtSecret: %q}\nadminKey: %q\nstart: {webhook: %q, secret: %q}\n",
+	config := fmt.Sprintf("%s\nauth: {jwtSecret: %q}\nadminKey: %q\nstart: &hook {webhook: %q, secret: %q}\nevents: *hook\n",
 		rules, d.jwtSecret, d.adminKey, d.Backend.url, d.Backend.secret)
 	Must(t, os.WriteFile(path, []byte(config), 0o600))
 	return d
@@ -50,7 +52,7 @@ func Deploy(t *testing.T, redisURL, rules string) *Deployment {
 // StartGateway returns a new gateway once it is ready.
 func (d *Deployment) StartGateway() *Program {
 	d.t.Helper()
-	p := Run(d.t, "gateway", append([]string{"--listen", anyPort, "--admin-listen", anyPort}, d.flags...)...)
+	p := Run(d.t, "gateway", append([]string{"--listen", anyPort, "--admin-listen", anyPort, "--log-level", "debug"}, d.flags...)...)
 	addresses := p.AwaitOutput(`"gateway started" listen=(\S+) admin=(\S+)\s`)
 	p.listen, p.admin = addresses[1], addresses[2]
 	p.awaitReady()
@@ -63,7 +65,7 @@ func (d *Deployment) StartGateway() *Program {
 // StartMatcher returns a new matcher once it is ready, as leader or standby.
 func (d *Deployment) StartMatcher() *Program {
 	d.t.Helper()
-	p := Run(d.t, "matcher", append([]string{"--admin-listen", anyPort}, d.flags...)...)
+	p := Run(d.t, "matcher", append([]string{"--admin-listen", anyPort, "--log-level", "debug"}, d.flags...)...)
 	p.admin = p.AwaitOutput(`"matcher started" admin=(\S+)\s`)[1]
 	p.awaitReady()
 	d.mu.Lock()
@@ -98,6 +100,15 @@ func (d *Deployment) Finish(gateway *Program, matchID string, ranks ...int) {
 	body, err := json.Marshal(game.Outcome{Ranks: ranks})
 	Must(d.t, err)
 	Must(d.t, gateway.call(http.MethodPost, "/v1/matches/"+matchID+"/finish", d.adminKey, string(body)))
+}
+
+// Rating returns a player's stored rating, as the game's backend would read it.
+func (d *Deployment) Rating(gateway *Program, playerID, mode string) (rating game.Rating) {
+	d.t.Helper()
+	answer, err := gateway.request(http.MethodGet, gateway.admin+"/v1/players/"+playerID+"/ratings/"+mode, d.adminKey, "")
+	Must(d.t, err)
+	Must(d.t, json.Unmarshal(answer, &rating))
+	return rating
 }
 
 // Audit fails the test unless foyerctl finds the stored state sound.

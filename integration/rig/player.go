@@ -24,6 +24,8 @@ type Player struct {
 	t        *testing.T
 	gateway  atomic.Pointer[Program]
 	stranded atomic.Bool
+	token    string // to sign in with
+	received transcript
 }
 
 // Connect signs a player in at a gateway. If that gateway ends, the player's
@@ -34,6 +36,11 @@ func (d *Deployment) Connect(id string, gateway *Program) *Player {
 	claims := jwt.RegisteredClaims{Subject: id, ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(d.jwtSecret))
 	Must(d.t, err)
+
+	p.token = token
+	d.mu.Lock()
+	d.players = append(d.players, p)
+	d.mu.Unlock()
 
 	var admitted atomic.Bool
 	signIn := func(context.Context) (string, error) {
@@ -48,7 +55,11 @@ func (d *Deployment) Connect(id string, gateway *Program) *Player {
 			return nil, errors.New("no gateway is in reach")
 		}
 		p.gateway.Store(next)
-		return new(net.Dialer).DialContext(ctx, network, next.listen)
+		conn, err := new(net.Dialer).DialContext(ctx, network, next.listen)
+		if err != nil {
+			return nil, err
+		}
+		return tapped{conn, &p.received}, nil
 	}
 	p.Client, err = client.New(client.Options{
 		URL:        "ws://" + gateway.listen + "/v1/ws",

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -16,7 +18,7 @@ import (
 // anyPort lets a program choose its own port, which it then logs.
 const anyPort = "127.0.0.1:0"
 
-// Program is a running gateway or matcher.
+// Program is a running gateway, matcher or game server.
 type Program struct {
 	t       *testing.T
 	process *testenv.Process
@@ -29,7 +31,13 @@ type Program struct {
 // reports a data race, and a failed test shows the program's output.
 func Run(t *testing.T, name string, args ...string) *Program {
 	t.Helper()
-	p := &Program{t: t, process: testenv.Start(t, command(t, name, args...))}
+	return run(t, command(t, name, args...))
+}
+
+func run(t *testing.T, cmd *exec.Cmd) *Program {
+	t.Helper()
+	name := filepath.Base(cmd.Path)
+	p := &Program{t: t, process: testenv.Start(t, cmd)}
 	t.Cleanup(func() {
 		p.Kill()
 		if strings.Contains(p.Output(), "WARNING: DATA RACE") {
@@ -70,22 +78,32 @@ func (p *Program) Stop() {
 
 // call makes a request to the admin port, and wants 200 for an answer.
 func (p *Program) call(method, path, key, body string) error {
-	request, err := http.NewRequestWithContext(Context(p.t), method, "http://"+p.admin+path, strings.NewReader(body))
+	_, err := p.request(method, p.admin+path, key, body)
+	return err
+}
+
+// Public makes a request to a gateway's public port. An answer other than 200 is an error.
+func (p *Program) Public(method, path, key, body string) ([]byte, error) {
+	return p.request(method, p.listen+path, key, body)
+}
+
+func (p *Program) request(method, target, key, body string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(Context(p.t), method, "http://"+target, strings.NewReader(body))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+key)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
+		return nil, fmt.Errorf("%s %s: %s: %s", method, target, response.Status, answer)
 	}
-	return err
+	return answer, err
 }
 
 func (p *Program) awaitReady() {
