@@ -25,7 +25,7 @@ func defaultHandoff() Handoff {
 	return Handoff{Start: defaultStart(), Events: defaultEvents(), JoinTokenLifetime: 5 * time.Minute}
 }
 
-func (h *Handoff) validate(modes []game.Mode) error {
+func (h *Handoff) validateHandoff(modes []game.Mode) error {
 	err := cmp.Or(
 		h.Start.validate("start"),
 		h.Events.validate(),

@@ -14,7 +14,7 @@ func TestBadHandoff(t *testing.T) {
 		"start:\n  webhook: https://x\n  secret:\n  - " + hookSecret + "\n  - old": `:5: start.secret[1] must be "whsec_"`,
 		"start: {" + hook + ", agones: {fleet: a}}":                                "start must have either webhook or agones",
 		"modes:\n- id: a\n- id: b\n  start:\n    webhook: x":                       ":5: modes[1].start.webhook must be an http",
-		"modes:\n- id: a\n  strat: {}":                                             `:3: unknown key "strat" in modes[0]; did you mean "start"?`,
+		"modes:\n- id: a\n  stard: {}":                                             `:3: unknown key "stard" in modes[0]; did you mean "start"?`,
 		"start: {agones: {}}":                                                      "start.agones must have a fleet or selectors",
 		"start: {agones: {fleet: a, selectors: [{}]}}":                             "either fleet or selectors",
 		"start: {agones: {fleet: a, scheduling: packed}}":                          "must be Packed or Distributed",
