@@ -1,0 +1,92 @@
+package admin
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/foyer/foyer/internal/auth"
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/handoff"
+	"github.com/foyer/foyer/internal/signing"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// TestWebhooksAreAsTheFileSays runs a backend that answers as the file says, and
+// has the gateway's real hooks call it.
+func TestWebhooksAreAsTheFileSays(t *testing.T) {
+	answers := map[string]string{
+		"match.start":   `{"data":{"server":"a"},"players":{"ann":{"pass":"a1"}}}`,
+		"player.admit":  `{"allow":true,"name":"Ann","attributes":{"avoid":["bob"]},"ratings":{"duel":1200}}`,
+		"player.rating": `{"rating":1200}`,
+	}
+	var received sync.Map
+	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		var event struct{ Type string }
+		if err := json.Unmarshal(body, &event); err != nil || strict.Webhooks[event.Type] == nil {
+			t.Errorf("the file has no webhook for %s", body)
+			return
+		}
+		received.Store(event.Type, true)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		item := strict.Webhooks[event.Type]
+		input := &openapi3filter.RequestValidationInput{Request: r, Route: &routers.Route{Spec: strict, PathItem: item, Operation: item.Post}}
+		w.Header().Set("Content-Type", "application/json")
+		output := &openapi3filter.ResponseValidationInput{RequestValidationInput: input, Status: http.StatusOK, Header: w.Header()}
+		if err := errors.Join(
+			openapi3filter.ValidateRequest(r.Context(), input),
+			openapi3filter.ValidateResponse(r.Context(), output.SetBodyBytes([]byte(answers[event.Type]))),
+		); err != nil {
+			t.Errorf("%s: %v", event.Type, err)
+		}
+		_, _ = io.WriteString(w, answers[event.Type])
+	}))
+	defer backend.Close()
+
+	c, keys := config.Default(), signing.Ring{Configured: []string{"the signing key"}}
+	secret := config.Secrets{"whsec_" + base64.StdEncoding.EncodeToString([]byte(key))}
+	c.Start.Webhook, c.Start.Secret, c.Events.Webhook, c.Events.Secret = backend.URL, secret, backend.URL, secret
+	c.Auth.Guests, c.Auth.Admit = true, config.AdmitWebhook{Webhook: backend.URL, Secret: secret}
+	var hooks lobby.Hooks
+	var admitErr, ratingErr error
+	hooks.Admit, admitErr = auth.NewAdmit(c.Auth, keys, slog.New(slog.DiscardHandler))
+	hooks.RatingOf, ratingErr = auth.NewRatingOf(config.RatingWebhook{Webhook: backend.URL, Secret: secret}, "eu")
+	if err := errors.Join(admitErr, ratingErr, handoff.Install(&hooks, c.Handoff, keys)); err != nil {
+		t.Fatal(err)
+	}
+
+	ann := game.Player{ID: "ann", Rating: 1000, Role: "tank", Attributes: game.Attributes{"ping": map[string]any{"eu": 20}}}
+	match := game.Match{
+		ID: "m", Realm: "eu", Mode: "duel", Version: "1.2", Teams: []game.Team{{Players: []game.Player{ann}}},
+		Terms: protocol.Terms{Quality: 1, Region: "eu", Choices: map[string]string{"map": "dust"}, EmptySeats: []protocol.Seat{{Team: 1}}},
+	}
+	result := game.Result{
+		Match: match, Ending: game.EndedByBackend,
+		Outcome: game.Outcome{Ranks: []int{0}, Leavers: []string{"ann"}}, Changes: map[string]game.Change{"ann": {}},
+	}
+	ctx := t.Context()
+	_, admitErr = hooks.Admit(ctx, lobby.Hello{Realm: "eu", Name: "Ann", Version: "1.2", Address: "127.0.0.1"})
+	_, ratingErr = hooks.RatingOf(ctx, "ann", "duel")
+	_, startErr := hooks.OnStart(ctx, match)
+	if err := errors.Join(admitErr, ratingErr, startErr, hooks.OnCancel(ctx, match), hooks.OnFinish(ctx, result)); err != nil {
+		t.Error(err)
+	}
+	for name := range published.Webhooks {
+		if _, ok := received.Load(name); !ok {
+			t.Errorf("no hook sent %s", name)
+		}
+	}
+}
