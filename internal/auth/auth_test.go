@@ -1,79 +1,169 @@
 package auth
 
 import (
+	"bytes"
+	"context"
 	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/foyer/foyer/internal/config"
-	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-const secret = "a-test-secret-of-at-least-32-bytes"
+// Every secret of these tests has "hush" in it, so that a leak of any shows.
+const (
+	secret = "hush-a-test-secret-of-at-least-32-bytes"
+	older  = "hush-an-older-secret-of-at-least-32-bytes"
+)
 
-func admit(t *testing.T, c config.Auth, token string) (lobby.Identity, error) {
+// door is an Admit hook that fails the test if an error or the log gives a secret away.
+type door struct {
+	*testing.T
+	admit func(context.Context, lobby.Hello) (lobby.Identity, error)
+	mu    sync.Mutex
+	log   bytes.Buffer
+}
+
+func newDoor(t *testing.T, c config.Auth, signingKeys ...string) *door {
 	t.Helper()
-	a, err := New(c)
+	d := &door{T: t}
+	keys := signing.Ring{Configured: signingKeys, Shared: func() []byte { return []byte("hush, shared") }}
+	var err error
+	if d.admit, err = NewAdmit(c, keys, slog.New(slog.NewTextHandler(d, nil))); err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func (d *door) Write(line []byte) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.log.Write(line)
+}
+
+func (d *door) knock(hello lobby.Hello) (lobby.Identity, error) {
+	d.Helper()
+	who, err := d.admit(d.Context(), hello)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	told := d.log.String()
+	if err != nil {
+		told += err.Error()
+	}
+	for _, hidden := range []string{"hush", hello.Token, hello.Steam} {
+		if hidden != "" && strings.Contains(told, hidden) {
+			d.Errorf("%q leaks in %q", hidden, told)
+		}
+	}
+	return who, err
+}
+
+func (d *door) admits(hello lobby.Hello, want lobby.Identity) {
+	d.Helper()
+	if got, err := d.knock(hello); err != nil || !reflect.DeepEqual(got, want) {
+		d.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
+func (d *door) refuses(hello lobby.Hello, code protocol.Code, text string) {
+	d.Helper()
+	if _, err := d.knock(hello); err == nil || protocol.AsError(err).Code != code || !strings.Contains(err.Error(), text) {
+		d.Errorf("got %v, want %s with %q", err, code, text)
+	}
+}
+
+func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server
+}
+
+// annWith returns good claims for ann, changed by pairs of name and value. A nil
+// value removes the claim.
+func annWith(pairs ...any) jwt.MapClaims {
+	claims := jwt.MapClaims{"sub": "ann", "exp": in(time.Hour), "iss": "studio", "aud": "foyer"}
+	for i := 0; i < len(pairs); i += 2 {
+		name, _ := pairs[i].(string)
+		if claims[name] = pairs[i+1]; pairs[i+1] == nil {
+			delete(claims, name)
+		}
+	}
+	return claims
+}
+
+func in(d time.Duration) int64 { return time.Now().Add(d).Unix() }
+
+func sign(t *testing.T, method jwt.SigningMethod, key any, kid string, claims jwt.MapClaims) lobby.Hello {
+	t.Helper()
+	token := jwt.NewWithClaims(method, claims)
+	if kid != "" {
+		token.Header["kid"] = kid
+	}
+	signed, err := token.SignedString(key)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return a.Admit(t.Context(), lobby.Hello{Token: token})
+	return lobby.Hello{Token: signed}
 }
 
-func TestTokens(t *testing.T) {
-	sign := func(method jwt.SigningMethod, key any, claims jwt.MapClaims) string {
-		token, err := jwt.NewWithClaims(method, claims).SignedString(key)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return token
-	}
-	signed := func(claims jwt.MapClaims) string { return sign(jwt.SigningMethodHS256, []byte(secret), claims) }
-	later := time.Now().Add(time.Hour).Unix()
-	good := jwt.MapClaims{"sub": "ann", "exp": later, "attributes": map[string]any{"level": 3}}
-	both := config.Auth{JWTSecret: config.Secrets{secret}, Guests: true}
+var ann = lobby.Identity{ID: "ann"}
 
-	if id, err := admit(t, both, signed(good)); err != nil || !reflect.DeepEqual(id, lobby.Identity{ID: "ann", Attributes: game.Attributes{"level": 3.0}}) {
-		t.Errorf("a good token gave %+v, %v", id, err)
-	}
-	for _, c := range []struct {
-		config      config.Auth
-		token, want string
-	}{
-		{both, signed(jwt.MapClaims{"sub": "ann", "exp": time.Now().Unix() - 1}), "has expired"},
-		{both, signed(jwt.MapClaims{"sub": "ann", "exp": later, "nbf": later}), "not valid yet"},
-		{both, signed(jwt.MapClaims{"sub": "ann"}), "no exp"},
-		{both, signed(jwt.MapClaims{"exp": later}), "no sub"},
-		{both, signed(jwt.MapClaims{"sub": 7, "exp": later}), "a string for sub"},
-		{both, "ann", "not a JWT"},
-		{both, sign(jwt.SigningMethodHS256, []byte(secret+"!"), good), "not signed with HS256"},
-		{both, sign(jwt.SigningMethodHS512, []byte(secret), good), "not signed with HS256"},
-		{both, sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, good), "not signed with HS256"},
-		{config.Auth{Guests: true}, signed(good), "guests only"},
-		{config.Auth{JWTSecret: config.Secrets{secret}}, "", "needs a token"},
-	} {
-		if _, err := admit(t, c.config, c.token); !errors.Is(err, protocol.Unauthorized) || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got %v, want unauthorized with %q", err, c.want)
-		}
+func TestWaysThatAreOff(t *testing.T) {
+	guestsOnly, jwtOnly := newDoor(t, config.Auth{Guests: true}), newDoor(t, bySecret())
+	guestsOnly.refuses(hs256(t, secret), protocol.Unauthorized, "guests only")
+	guestsOnly.refuses(lobby.Hello{Steam: "abcd"}, protocol.Unauthorized, "no Steam tickets")
+	jwtOnly.refuses(lobby.Hello{}, protocol.Unauthorized, "needs a token")
+	jwtOnly.refuses(lobby.Hello{Token: "xyz", Steam: "abcd"}, protocol.BadRequest, "not both")
+
+	if _, err := NewAdmit(config.Auth{}, signing.Ring{}, nil); err == nil || !strings.Contains(err.Error(), "auth.jwtSecret or auth.guests") {
+		t.Errorf("with no way to sign in: %v", err)
 	}
 }
 
-func TestEachGuestIsNew(t *testing.T) {
-	first, err1 := admit(t, config.Auth{Guests: true}, "")
-	second, err2 := admit(t, config.Auth{Guests: true}, "")
-	if err := errors.Join(err1, err2); err != nil || !first.Guest || first.ID == second.ID {
-		t.Errorf("got %+v and %+v, %v", first, second, err)
+func TestAGuestKeepsTheirIDWhileAKeyOfTheirTokenIsListed(t *testing.T) {
+	on := config.Auth{Guests: true}
+	first, err1 := newDoor(t, on, older).knock(lobby.Hello{})
+	other, err2 := newDoor(t, on, older).knock(lobby.Hello{})
+	during, err3 := newDoor(t, on, secret, older).knock(lobby.Hello{Token: first.Token})
+	after, err4 := newDoor(t, on, secret).knock(lobby.Hello{Token: during.Token})
+	if err := errors.Join(err1, err2, err3, err4); err != nil || first.ID == other.ID || after.ID != first.ID || !after.Guest {
+		t.Fatalf("got %+v, %+v and %+v: %v", first, other, after, err)
 	}
+	newDoor(t, on, secret).refuses(lobby.Hello{Token: first.Token}, protocol.Unauthorized, "not signed with this lobby's key")
+	newDoor(t, bySecret(), secret).refuses(lobby.Hello{Token: after.Token}, protocol.Unauthorized, "guests are off")
 }
 
-func TestThereMustBeAWayToSignIn(t *testing.T) {
-	if _, err := New(config.Auth{}); err == nil || !strings.Contains(err.Error(), "auth.jwtSecret or auth.guests") {
-		t.Errorf("got %v", err)
+func TestGuestTokens(t *testing.T) {
+	d, ring := newDoor(t, config.Auth{Guests: true}, secret), signing.Ring{Configured: []string{secret}}
+	token := func(method jwt.SigningMethod, key any, left time.Duration) lobby.Hello {
+		return lobby.Hello{Token: guestTokenPrefix + sign(t, method, key, "", jwt.MapClaims{"sub": "guest:1", "exp": in(left)}).Token}
+	}
+	d.refuses(token(jwt.SigningMethodHS256, ring.For("guest")[0], -time.Second), protocol.Unauthorized, "has expired")
+	d.refuses(token(jwt.SigningMethodHS256, ring.For("match")[0], time.Hour), protocol.Unauthorized, "not signed")
+	d.refuses(token(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, time.Hour), protocol.Unauthorized, "not signed")
+
+	who, err := d.knock(token(jwt.SigningMethodHS256, ring.For("guest")[0], time.Hour))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var renewed jwt.RegisteredClaims
+	if _, _, err := guestParser.ParseUnverified(strings.TrimPrefix(who.Token, guestTokenPrefix), &renewed); err != nil ||
+		renewed.Subject != "guest:1" || time.Until(renewed.ExpiresAt.Time) < guestLifetime-time.Hour {
+		t.Errorf("renewed as %+v, %v", renewed, err)
+	}
+
+	if _, err := (&guests{}).signIn(""); err == nil || protocol.AsError(err).Code != protocol.Unavailable {
+		t.Errorf("before the key is known: %v", err)
 	}
 }

@@ -118,7 +118,7 @@ func TestErrorsGiveTheLineAndWhatWasExpected(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nreadyChek: 1s":                                    `:2: unknown key "readyChek"; did you mean "readyCheck"?`,
 		modes + "    team_size: 1":                           `:4: unknown key "team_size" in modes[1]; did you mean "teamSize"?`,
-		"auth:\n  steam: true":                               `:2: unknown key "steam" in auth; expected one of guests, jwtSecret`,
+		"auth:\n  oauth: true":                               `:2: unknown key "oauth" in auth; expected one of `,
 		"auth: {jwtSecret=" + secret + "}":                   `:1: the key "jwtSecret" in auth must be followed by a colon and a space`,
 		"auth:\n  jwtSecret:" + secret:                       `:2: auth must be a mapping of keys to values, not a single value`,
 		"chatMax: 1\r\n# c\r\n\r\nchatMax: 2":                `:4: chatMax is already set on line 1`,

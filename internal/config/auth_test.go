@@ -1,0 +1,52 @@
+package config
+
+import (
+	"strings"
+	"testing"
+)
+
+const (
+	jwksKeys  = "jwksUrl: 'https://id.example/keys', issuer: studio, audience: foyer"
+	hookKeys  = "webhook: 'https://api.example/hook', secret: whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+	steamKeys = "appId: 480, identity: foyer"
+)
+
+func TestWaysToSignIn(t *testing.T) {
+	for text, want := range map[string]string{
+		"auth: {" + jwksKeys + ", jwtSecret: ${SECRET}, algorithms: [HS512, PS256]}":                       "JWT",
+		"auth: {guests: true, steam: {" + steamKeys + ", key: [A1, B2]}}":                                  "Steam or as a guest",
+		"auth: {admit: {" + hookKeys + ", checksTokens: true}}":                                            "a token that the backend checks, then the admit webhook",
+		"auth: {guests: true, ratings: {" + hookKeys + "}}\nmodes: [{id: a, rating: {algorithm: custom}}]": "as a guest, with custom ratings by webhook",
+	} {
+		if c, err := readText(text); err != nil || c.Auth.describe() != want {
+			t.Errorf("%s: got %q, %v", text, c.Auth.describe(), err)
+		}
+	}
+}
+
+func TestBadSignInSettings(t *testing.T) {
+	for keys, want := range map[string]string{
+		"jwksUrl: id.example":                                        "auth.jwksUrl must be an http",
+		"jwksUrl: 'https://id.example', issuer: x":                   "auth.jwksUrl needs auth.issuer and auth.audience",
+		"guests: true, issuer: x":                                    "auth.issuer needs",
+		"guests: true, audience: x":                                  "auth.audience needs",
+		"jwtSecret: ${SECRET}, audience: [a, '']":                    "auth.audience must not",
+		"jwtSecret: [${SECRET}, short]":                              "auth.jwtSecret[1] must be at least",
+		"jwtSecret: ${SECRET}, algorithms: none":                     "auth.algorithms must be among",
+		jwksKeys + ", algorithms: [RS256, HS256]":                    "auth.algorithms has HS256, which needs auth.jwtSecret",
+		jwksKeys + ", jwtSecret: ${SECRET}, algorithms: HS256":       "auth.algorithms must have one for auth.jwksUrl",
+		"steam: {key: ${SECRET}}":                                    "auth.steam.appId must",
+		"steam: {" + steamKeys + "}":                                 "auth.steam.key must",
+		"steam: {" + steamKeys + ", key: ${TRICKY}}":                 "without spaces",
+		"steam: {appId: 480, key: A1}":                               "auth.steam.identity must",
+		"steam: {" + steamKeys + ", key: A1, url: steam}":            "auth.steam.url must",
+		"admit: {webhook: 'https://api.example'}":                    "auth.admit.secret must",
+		"admit: {checksTokens: true}":                                "needs auth.admit.webhook",
+		jwksKeys + ", admit: {checksTokens: true, " + hookKeys + "}": "cannot be combined",
+		"ratings: {" + hookKeys + "}":                                "needs a mode whose rating.algorithm is custom",
+	} {
+		if _, err := readText("auth: {" + keys + "}"); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) {
+			t.Errorf("%s:\n got %v\nwant %s", keys, err, want)
+		}
+	}
+}
