@@ -27,9 +27,13 @@ var (
 	// wrapped together with the cause, if there is one.
 	ErrClosed = errors.New("the client is closed")
 	// ErrStateLost says that the client could not resume and has signed in
-	// afresh. The player's room, ticket and match may be gone, and a guest has
-	// a new id. Requests made before then return it and are not sent again.
+	// afresh. The player's room, ticket and match may be gone, but a guest
+	// keeps their id for as long as the lobby keeps its signing key. Requests
+	// made before then return it and are not sent again.
 	ErrStateLost = errors.New("the client could not resume, and signed in afresh")
+	// ErrKicked matches the [CloseError] of a player whom the game's backend has
+	// removed. A new client may sign them in again.
+	ErrKicked = errors.New("the player was kicked")
 	// ErrEventsDropped says that the handlers fell so far behind that some
 	// events were discarded. [Client.State] is still right.
 	ErrEventsDropped = errors.New("events were dropped because the handlers fell behind")
@@ -43,7 +47,20 @@ type CloseError struct {
 
 // Error returns the code and the reason.
 func (e *CloseError) Error() string {
-	return fmt.Sprintf("the lobby closed the connection with %d %q", e.Code, e.Reason)
+	text := fmt.Sprintf("the lobby closed the connection with %d %q", e.Code, e.Reason)
+	switch e.Code {
+	case protocol.CloseBanned:
+		return "the player is banned: " + text
+	case protocol.CloseKicked:
+		return "the player was kicked: " + text
+	}
+	return text
+}
+
+// Is matches [ErrKicked], and [protocol.Banned] so that one test finds a ban both
+// at sign-in and later.
+func (e *CloseError) Is(target error) bool {
+	return (e.Code == protocol.CloseBanned && target == protocol.Banned) || (e.Code == protocol.CloseKicked && target == ErrKicked)
 }
 
 // Options configure a [Client]. Only URL is required.
@@ -51,8 +68,13 @@ type Options struct {
 	// URL is a gateway's socket, such as "wss://lobby.example/v1/ws?realm=eu".
 	URL string
 	// Token is called for each sign-in, so it can renew the token. A resume
-	// needs none. Without it, the player is a guest.
+	// needs none. Without it or SteamTicket, the player is a guest.
 	Token func(context.Context) (string, error)
+	// SteamTicket stands in for Token. It returns the bytes that Steam's
+	// GetAuthTicketForWebApi gives.
+	SteamTicket func(context.Context) ([]byte, error)
+	// GuestToken signs in as the guest of an earlier visit. See [Handlers.GuestToken].
+	GuestToken string
 	// Name is the name that the player asks for, and Version is the game's.
 	Name, Version string
 	// Resume carries on where another client stopped. See [Client.Resume].
@@ -92,11 +114,12 @@ type Client struct {
 	state   State
 	changed chan struct{} // closed at the next change; nil while nobody waits
 	events  eventQueue
-	seen    struct{ match, game, notice string } // the ids last announced
+	seen    struct{ match, game, result, notice string } // the ids last announced
 	clock   clock
 	link    *link // nil unless Connected
 	resume  string
-	losses  int // how often a resume has failed
+	token   string // the last that a welcome gave
+	losses  int    // how often a resume has failed
 	call    *call
 	watch   *protocol.RoomsWatch // what each new connection is to watch
 	retry   queueRetry
@@ -120,6 +143,9 @@ func New(opts Options) (*Client, error) {
 	if min(opts.PingEvery, opts.Timeout, opts.MinBackoff, opts.MaxBackoff) < 0 {
 		return nil, errors.New("client: PingEvery, Timeout, MinBackoff and MaxBackoff must not be negative")
 	}
+	if opts.Token != nil && opts.SteamTicket != nil {
+		return nil, errors.New("client: set Token or SteamTicket, not both")
+	}
 	opts.Dialer = cmp.Or(opts.Dialer, defaultDialer)
 	opts.PingEvery = cmp.Or(opts.PingEvery, 10*time.Second)
 	opts.Timeout = cmp.Or(opts.Timeout, 10*time.Second)
@@ -132,13 +158,14 @@ func New(opts Options) (*Client, error) {
 		done:     make(chan struct{}),
 		state:    State{Status: Connecting},
 		resume:   opts.Resume,
+		token:    opts.GuestToken,
 	}, nil
 }
 
 // Run keeps the client connected. It returns nil when ctx ends or after
 // [Client.Bye], and an error if the lobby turns the player away for good: a
-// [*protocol.Error] for a refused hello, or a [*CloseError]. By then the last
-// handler has returned. A client runs once.
+// [*protocol.Error] for a refused hello or a ban, or a [*CloseError]. By then the
+// last handler has returned. A client runs once.
 //
 // Ending ctx only drops the connection, so the player keeps their place for
 // the reconnect window.
@@ -170,6 +197,14 @@ func (c *Client) Resume() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.resume
+}
+
+// GuestToken returns the latest secret that signs this guest in, or "" if there is
+// none. See [Options.GuestToken].
+func (c *Client) GuestToken() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.token
 }
 
 // close stops the client for good. Only the first call counts.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -18,14 +19,10 @@ var errLeft = errors.New("the player has left")
 // lobby turns the player away for good.
 func (c *Client) stayConnected(ctx context.Context) error {
 	for failures := 0; ; failures++ {
-		resume := c.Resume()
-		lasted, err := c.connect(ctx, resume)
+		lasted, err := c.connect(ctx, c.Resume())
 
 		c.mu.Lock()
-		expired := resume != "" && errors.Is(err, protocol.ResumeExpired)
-		if expired {
-			c.resume = ""
-		}
+		expired := c.forget(err)
 		left := c.leaving && (c.resume == "" || closedWith(err, protocol.CloseNormal))
 		final := !expired && isFinal(err, c.state.Status != Connecting)
 		c.mu.Unlock()
@@ -138,15 +135,42 @@ func (c *Client) hello(ctx context.Context, resume string) ([]byte, error) {
 	if c.opts.Name != "" {
 		hello.Data = &protocol.PlayerData{Name: c.opts.Name}
 	}
-	if c.opts.Token != nil {
-		ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
-		defer cancel()
+	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
+	defer cancel()
+	switch {
+	case c.opts.Token != nil:
 		var err error
 		if hello.Token, err = c.opts.Token(ctx); err != nil {
 			return nil, fmt.Errorf("get a token: %w", err)
 		}
+	case c.opts.SteamTicket != nil:
+		ticket, err := c.opts.SteamTicket(ctx)
+		if err == nil && len(ticket) == 0 { // it would sign a guest in
+			err = errors.New("it is empty")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("get a Steam ticket: %w", err)
+		}
+		hello.Steam = hex.EncodeToString(ticket)
+	default:
+		hello.Token = c.GuestToken()
 	}
 	return protocol.EncodeRequest("", hello)
+}
+
+// forget drops the secret that err shows to be spent, and reports whether there was
+// one. A guest token is spent when the lobby has lost its key, but one that the game
+// has saved is the game's to give up. The caller holds c.mu.
+func (c *Client) forget(err error) bool {
+	switch {
+	case c.resume != "" && errors.Is(err, protocol.ResumeExpired):
+		c.resume = ""
+	case c.resume == "" && c.token != "" && c.opts.GuestToken == "" && errors.Is(err, protocol.Unauthorized):
+		c.token = ""
+	default:
+		return false
+	}
+	return true
 }
 
 // connected takes in a welcome. ctx ends with the link.
@@ -162,6 +186,10 @@ func (c *Client) connected(ctx context.Context, l *link, welcome *protocol.Welco
 	}
 	c.link, c.resume, c.failure, c.clock = l, welcome.Resume, nil, clock{}
 	c.clock.observe(welcome.Now)
+	if welcome.Token != "" {
+		c.token = welcome.Token
+		emit(c, otherEvent, c.opts.On.GuestToken, c.token)
+	}
 	c.publish(State{
 		Status:   Connected,
 		PlayerID: welcome.PlayerID,

@@ -20,6 +20,11 @@ type Handlers struct {
 	Found func(protocol.Match)
 	// Start gets each game that the player enters, once.
 	Start func(protocol.Game)
+	// Result gets each result of the player's games, once.
+	Result func(protocol.Result)
+	// GuestToken gets the renewed token of each sign-in as a guest. Save it, and pass
+	// it as [Options.GuestToken] to keep the player's id and ratings.
+	GuestToken func(string)
 	// Chat gets what is said in the player's room while the client is connected.
 	Chat func(protocol.Chat)
 	// Notice gets each notice, once.

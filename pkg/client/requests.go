@@ -113,6 +113,12 @@ func (c *Client) GameLoaded(ctx context.Context, matchID string) error {
 	return c.do(ctx, &protocol.GameLoaded{MatchID: matchID})
 }
 
+// Rejoin asks for the details of the player's game again. When it returns,
+// [State.Game] has a fresh join token.
+func (c *Client) Rejoin(ctx context.Context, matchID string) error {
+	return c.do(ctx, &protocol.GameRejoin{MatchID: matchID})
+}
+
 // LeaveGame takes the player out of a game.
 func (c *Client) LeaveGame(ctx context.Context, matchID string) error {
 	return c.do(ctx, &protocol.GameLeave{MatchID: matchID})

@@ -3,6 +3,7 @@ package client_test
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"net/http/httptest"
@@ -35,6 +36,8 @@ type rig struct {
 	gateways [2]string // their URLs
 	drain    [2]context.CancelFunc
 	players  int
+	lobby    *lobby.Lobby
+	admit    atomic.Value // a hook that replaces the rig's own
 }
 
 func newRig(t *testing.T, adjust ...func(*game.Config)) *rig {
@@ -52,12 +55,16 @@ func newRig(t *testing.T, adjust ...func(*game.Config)) *rig {
 	})
 
 	options := lobby.Options{Redis: redis, Config: game.DefaultConfig(), Hooks: lobby.Hooks{
-		Admit: func(_ context.Context, hello lobby.Hello) (lobby.Identity, error) {
+		Admit: func(ctx context.Context, hello lobby.Hello) (lobby.Identity, error) {
+			if admit, ok := r.admit.Load().(func(context.Context, lobby.Hello) (lobby.Identity, error)); ok {
+				return admit(ctx, hello)
+			}
 			if hello.Token == "" {
 				return lobby.Identity{}, protocol.Unauthorized.Errorf("no guests")
 			}
 			return lobby.Identity{ID: hello.Token}, nil
 		},
+		JoinToken: func(game.Pass) string { return rand.Text() },
 		OnStart: func(context.Context, game.Match) (game.Start, error) {
 			return game.Start{Data: json.RawMessage(`"server-1"`)}, nil
 		},
@@ -73,6 +80,7 @@ func newRig(t *testing.T, adjust ...func(*game.Config)) *rig {
 	for i := range r.gateways {
 		l, err := lobby.New(options)
 		r.ok(err)
+		r.lobby = l
 		g := gateway.New(gateway.Options{Realms: httpapi.Realms{{Name: "main", Lobby: l}}, Access: config.Access{MaxConnections: 1000}})
 		server := httptest.NewServer(g)
 		t.Cleanup(server.Close)

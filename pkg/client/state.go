@@ -105,10 +105,13 @@ func (c *Client) apply(message protocol.Message) error {
 	case *protocol.OK:
 		c.answer(m.ID, nil)
 	case *protocol.Error:
-		if m.ID == "" {
-			c.report(m)
-		} else {
+		switch {
+		case m.ID != "":
 			c.answer(m.ID, m)
+		case m.Code == protocol.Banned:
+			return m // it has the ban's reason, which the close that follows lacks
+		default:
+			c.report(m)
 		}
 	}
 	return nil
@@ -125,11 +128,15 @@ func (c *Client) publish(next State) {
 	}
 	on := &c.opts.On
 	emit(c, changeEvent, on.Change, next)
-	// A notice comes first: it tells how the last match ended, and one resume
-	// can bring both it and the next match.
+	// A notice and a result come first: they tell how the last match ended, and
+	// one resume can bring both them and the next match.
 	if n := next.Notice; n != nil && n.ID != c.seen.notice {
 		c.seen.notice = n.ID
 		emit(c, otherEvent, on.Notice, *n)
+	}
+	if r := next.Result; r != nil && r.MatchID != c.seen.result {
+		c.seen.result = r.MatchID
+		emit(c, otherEvent, on.Result, *r)
 	}
 	if m := next.Match; m != nil && m.ID != c.seen.match {
 		c.seen.match = m.ID
