@@ -76,6 +76,9 @@ func (c *command) forDev(cfg config.Config) config.Config {
 			cfg.Modes = append(cfg.Modes, mode)
 		}
 	}
+	if c.Redis == "" {
+		cfg.Drain = config.Drain{} // there is no other gateway to move to
+	}
 	cfg.Auth.Guests = true
 	cfg.AllowedOrigins = append(cfg.AllowedOrigins, "http://localhost:*", "http://127.0.0.1:*")
 	return cfg

@@ -19,6 +19,7 @@ type server struct {
 	realms        httpapi.Realms
 	public, admin program.Port
 	tasks         []program.Task
+	drain         func(context.Context)
 }
 
 func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen, adminListen string) (*server, error) {
@@ -41,12 +42,23 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access, Mount: admin.Public(s.realms, logger)})
 	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Logger: logger})
 	s.tasks = append(s.tasks, sockets.Run, s.public.Serve(sockets, logger), s.admin.Serve(api, logger))
+	s.drain = func(ctx context.Context) {
+		logger.Info("draining", "timeout", cfg.Drain.Delay+cfg.Drain.Timeout)
+		sockets.Drain(ctx, cfg.Drain)
+	}
 	return s, nil
 }
 
-// run runs the server's tasks, and calls then once every realm can serve.
+// run runs the server's tasks, and calls then once every realm can serve. When ctx
+// ends, so does then; the tasks go on until the players have been moved off.
 func (s *server) run(ctx context.Context, then program.Task) error {
-	return program.Run(ctx, append(s.tasks, func(ctx context.Context) error {
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	return program.Run(serving, append(s.tasks, func(serving context.Context) error {
+		defer stop()
+		ctx, fail := context.WithCancel(ctx)
+		defer fail()
+		defer context.AfterFunc(serving, fail)()
 		for _, realm := range s.realms {
 			select {
 			case <-realm.Lobby.Started():
@@ -54,6 +66,11 @@ func (s *server) run(ctx context.Context, then program.Task) error {
 				return nil
 			}
 		}
-		return then(ctx)
+		if err := then(ctx); err != nil && ctx.Err() == nil {
+			return err
+		}
+		<-ctx.Done()
+		s.drain(serving)
+		return nil
 	})...)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 )
@@ -17,6 +18,7 @@ type Config struct {
 	game.Config `yaml:",inline"`
 	Access      `yaml:",inline"`
 	Handoff     `yaml:",inline"`
+	Drain       Drain `yaml:"drain"`
 	// Realms are separate pools of players. The first is the default.
 	Realms []string `yaml:"realms"`
 	Auth   Auth     `yaml:"auth"`
@@ -37,6 +39,8 @@ type Access struct {
 	ConnectsPerMinute int `yaml:"connectsPerMinute"`
 	// MaxConnections limits each gateway.
 	MaxConnections int `yaml:"maxConnections"`
+	// ConnectionsPerAddress limits each client address on a gateway. Zero is no limit.
+	ConnectionsPerAddress int `yaml:"connectionsPerAddress"`
 	// AllowedOrigins are the web pages that may connect, besides the
 	// gateway's own.
 	AllowedOrigins []Origin `yaml:"allowedOrigins"`
@@ -44,11 +48,20 @@ type Access struct {
 	TrustedProxies []Network `yaml:"trustedProxies"`
 }
 
+// Drain says how a gateway lets its players go when it is told to stop.
+type Drain struct {
+	// Delay is how long it is unready first, for a load balancer to notice.
+	Delay time.Duration `yaml:"delay"`
+	// Timeout is the longest that it then takes to move its players off.
+	Timeout time.Duration `yaml:"timeout"`
+}
+
 // Default returns the config of an empty file.
 func Default() Config {
 	return Config{
 		Config:  game.DefaultConfig(),
 		Access:  Access{ConnectsPerMinute: 600, MaxConnections: 50_000},
+		Drain:   Drain{Timeout: 20 * time.Second},
 		Realms:  []string{"main"},
 		Handoff: defaultHandoff(),
 	}

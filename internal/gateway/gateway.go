@@ -5,6 +5,7 @@ package gateway
 import (
 	"context"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -37,7 +38,8 @@ type Gateway struct {
 
 	mu       sync.Mutex
 	draining bool
-	places   int // sockets, and upgrades under way
+	places   int                // sockets, and upgrades under way
+	placesOf map[netip.Addr]int // by subscriber, if that is limited
 	sockets  map[*socket]struct{}
 	open     sync.WaitGroup // counts places
 }
@@ -48,6 +50,7 @@ func New(o Options) *Gateway {
 		Options:   o,
 		connects:  newConnectLimiter(o.Access.ConnectsPerMinute),
 		pingEvery: 15 * time.Second,
+		placesOf:  map[netip.Addr]int{},
 		sockets:   map[*socket]struct{}{},
 		upgrader: websocket.Upgrader{
 			HandshakeTimeout: 10 * time.Second,
@@ -82,13 +85,31 @@ func (g *Gateway) Ready() error {
 	return g.Realms.Ready()
 }
 
-// Run waits for ctx to end. Then it asks every client to reconnect elsewhere,
-// and returns when all sockets are closed.
+// Drain turns the gateway unready, and moves its clients to others a few at a time.
+func (g *Gateway) Drain(ctx context.Context, plan config.Drain) {
+	g.refuseSockets()
+	select {
+	case <-time.After(plan.Delay):
+	case <-ctx.Done():
+	}
+	var realms sync.WaitGroup
+	for _, realm := range g.Realms {
+		realms.Go(func() { realm.Lobby.Drain(ctx, plan.Timeout) })
+	}
+	realms.Wait()
+}
+
+func (g *Gateway) refuseSockets() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.draining = true
+}
+
+// Run waits for ctx to end. Then it asks every client that is left to reconnect
+// elsewhere, and returns when all sockets are closed.
 func (g *Gateway) Run(ctx context.Context) error {
 	<-ctx.Done()
-	g.mu.Lock()
-	g.draining = true
-	g.mu.Unlock()
+	g.refuseSockets()
 	g.eachSocket((*socket).drain)
 	impatience := time.AfterFunc(shutdownGrace, func() { g.eachSocket((*socket).abort) })
 	defer impatience.Stop()
@@ -99,9 +120,10 @@ func (g *Gateway) Run(ctx context.Context) error {
 // connect returns after the upgrade, which frees the request and the buffers
 // and stack that net/http keeps for it.
 func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
+	address := addressOf(r)
 	realm, err := g.Realms.Pick(r)
 	if err == nil {
-		err = g.takePlace()
+		err = g.takePlace(address)
 	}
 	if err != nil {
 		httpapi.Refuse(w, err)
@@ -109,20 +131,20 @@ func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 	}
 	ws, err := g.upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		g.freePlace(nil) // the upgrader has answered
+		g.freePlace(address, nil) // the upgrader has answered
 		return
 	}
-	s, address := newSocket(ws, g.pingEvery), addressOf(r).String()
+	s := newSocket(ws, g.pingEvery)
 	g.track(s)
 	go func() {
-		defer g.freePlace(s)
-		s.serve(realm.Lobby.Connect(s, address))
+		defer g.freePlace(address, s)
+		s.serve(realm.Lobby.Connect(s, address.String()))
 	}()
 }
 
 var errDraining = protocol.Unavailable.Errorf("the gateway is shutting down").RetryAfter(time.Second)
 
-func (g *Gateway) takePlace() error {
+func (g *Gateway) takePlace(address netip.Addr) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.draining {
@@ -130,6 +152,12 @@ func (g *Gateway) takePlace() error {
 	}
 	if g.places >= g.Access.MaxConnections {
 		return protocol.Unavailable.Errorf("the gateway is full").RetryAfter(5 * time.Second)
+	}
+	if most, who := g.Access.ConnectionsPerAddress, subscriber(address); most > 0 {
+		if g.placesOf[who] >= most {
+			return protocol.RateLimited.Errorf("this address already has %d connections", most).RetryAfter(5 * time.Second)
+		}
+		g.placesOf[who]++
 	}
 	g.places++
 	g.open.Add(1)
@@ -145,10 +173,15 @@ func (g *Gateway) track(s *socket) {
 	}
 }
 
-func (g *Gateway) freePlace(s *socket) {
+func (g *Gateway) freePlace(address netip.Addr, s *socket) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	delete(g.sockets, s)
+	if who := subscriber(address); g.placesOf[who] > 1 {
+		g.placesOf[who]--
+	} else {
+		delete(g.placesOf, who)
+	}
 	g.places--
 	g.open.Done()
 }

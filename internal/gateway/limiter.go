@@ -35,10 +35,7 @@ func (l *connectLimiter) take(address netip.Addr, now time.Time) time.Duration {
 	if l.cost == 0 {
 		return 0
 	}
-	// One IPv6 subscriber has a whole /64 to pick from.
-	if address.Is6() {
-		address = netip.PrefixFrom(address, 64).Masked().Addr()
-	}
+	address = subscriber(address)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.turned) >= time.Minute || len(l.young) >= maxAddresses {
@@ -55,4 +52,12 @@ func (l *connectLimiter) take(address netip.Addr, now time.Time) time.Duration {
 	}
 	l.young[address] = now.Add(debt)
 	return 0
+}
+
+// subscriber is what limits count by. One with IPv6 has a whole /64 to pick from.
+func subscriber(address netip.Addr) netip.Addr {
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().Addr()
+	}
+	return address
 }

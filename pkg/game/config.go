@@ -43,6 +43,13 @@ type Config struct {
 	MatchEvery time.Duration `yaml:"matchEvery"`
 	// MaxRoomPlayers is the largest, and the default, size of a room.
 	MaxRoomPlayers int `yaml:"maxRoomPlayers"`
+	// MaxRooms and MaxTickets bound a realm's rooms and each mode's queue. They are
+	// counted once a second, so a burst can overshoot them.
+	MaxRooms   int `yaml:"maxRooms"`
+	MaxTickets int `yaml:"maxTickets"`
+	// WaitReplicas is how many of Redis's replicas must hold a result or a rating
+	// before it is acknowledged.
+	WaitReplicas int `yaml:"waitReplicas"`
 	// ListLimit is the most rooms that a watcher is sent.
 	ListLimit int `yaml:"listLimit"`
 	// ChatMax and NameMax cut chat and names, in characters.
@@ -73,6 +80,8 @@ func DefaultConfig() Config {
 		HelloTimeout:    10 * time.Second,
 		MatchEvery:      time.Second,
 		MaxRoomPlayers:  8,
+		MaxRooms:        200_000,
+		MaxTickets:      200_000,
 		ListLimit:       50,
 		ChatMax:         200,
 		NameMax:         32,

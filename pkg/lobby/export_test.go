@@ -1,6 +1,10 @@
 package lobby
 
-import "context"
+import (
+	"context"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
 
 // NewOnClock is New on a simulated clock. Such a lobby does its periodic work
 // only in Step.
@@ -25,3 +29,5 @@ func (l *Lobby) Busy() bool { return l.gateway.Busy() }
 func (m *Matcher) Observe(now func() int64, searched func(mode string)) {
 	m.engine.Now, m.engine.Searched = now, searched
 }
+
+func (l *Lobby) Overloaded() bool { return l.gateway.Capacity(&protocol.Hello{}) != nil }

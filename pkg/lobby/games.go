@@ -12,18 +12,18 @@ import (
 // Finish ends a game and moves its players' ratings, in one commit. It is safe to
 // repeat while results are kept; a repeat with another outcome is a conflict.
 func (l *Lobby) Finish(ctx context.Context, matchID string, outcome game.Outcome) (game.Result, error) {
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Result, error) { return match.Finish(tx, matchID, outcome) })
+	return engine.Query(ctx, l.gateway.DoDurably, func(tx *state.Tx) (game.Result, error) { return match.Finish(tx, matchID, outcome) })
 }
 
 // EndGame voids a game: it is unrated, and a later finish is a conflict.
 func (l *Lobby) EndGame(ctx context.Context, matchID string) error {
-	return l.gateway.Do(ctx, func(tx *state.Tx) error { return match.Void(tx, matchID) })
+	return l.gateway.DoDurably(ctx, func(tx *state.Tx) error { return match.Void(tx, matchID) })
 }
 
 // Backfill asks the queue for players for a running game, in place of any earlier
 // request. A game that asks for players does not end when its last one leaves.
 func (l *Lobby) Backfill(ctx context.Context, matchID string, request game.Backfill) (game.MatchStatus, error) {
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.MatchStatus, error) {
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.MatchStatus, error) {
 		if err := match.Backfill(tx, matchID, request); err != nil {
 			return game.MatchStatus{}, err
 		}
@@ -33,7 +33,7 @@ func (l *Lobby) Backfill(ctx context.Context, matchID string, request game.Backf
 
 // Match returns a match at any stage, and for as long as its result is kept.
 func (l *Lobby) Match(ctx context.Context, matchID string) (game.MatchStatus, error) {
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.MatchStatus, error) { return match.Status(tx, matchID) })
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.MatchStatus, error) { return match.Status(tx, matchID) })
 }
 
 // Games lists up to 200 of the matches that are past their ready check. After is

@@ -32,7 +32,7 @@ func (s *Session) hello(request protocol.Request) error {
 	if hello.Resume != "" && hello.Token == "" && hello.Steam == "" {
 		return s.resume(hello)
 	}
-	if err := s.lobby.gateway.Config.CheckVersion(hello.Version); err != nil {
+	if err := cmp.Or(s.lobby.gateway.Config.CheckVersion(hello.Version), s.lobby.gateway.Capacity(hello)); err != nil {
 		return err
 	}
 	name := cmp.Or(hello.Data, &protocol.PlayerData{}).Name

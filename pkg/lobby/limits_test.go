@@ -3,9 +3,11 @@ package lobby_test
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -96,4 +98,43 @@ func TestRealmsShareNothing(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAFullLobbyTurnsAwayOnlyNewWork(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		c.config.MaxRooms, c.config.MaxTickets = 1, 1
+		p := c.start(1).crowd(4)
+		gather(p[0])
+		p[1].do(`"queue/join","mode":"duel"`)
+		c.advance(time.Second)
+		p[2].expect("unavailable", `"room/create","name":"den"`)
+		p[2].expect("unavailable", `"queue/join","mode":"duel"`)
+		if wait := received[*protocol.Error](p[2])[0].RetryAfterMs; wait < 2000 || wait > 5000 {
+			t.Errorf("the hint is %d ms", wait)
+		}
+		p[2].do(`"queue/join","mode":"2v2"`)
+		p[3].do(`"room/join","code":%q`, p[0].view().Room.Code)
+		p[1].do(`"queue/leave"`)
+		c.advance(time.Second)
+		p[1].do(`"queue/join","mode":"duel"`)
+	})
+}
+
+func TestAnOverloadedGatewayShedsNewWork(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t, redistest.Real(t))
+	ann, bob, g := c.start(1).signIn("ann", 0), c.signIn("bob", 0), c.gateways[0]
+	gather(ann)
+	g.gate.Lock()
+	var calls sync.WaitGroup
+	for range 4500 {
+		calls.Go(func() { _, _ = g.Rating(t.Context(), "ann", "duel") })
+	}
+	c.until("the backlog", func() bool { return g.Overloaded() })
+	bob.expect("unavailable", `"queue/join","mode":"duel"`)
+	c.connect("cy", 0).expect("unavailable", `"hello","protocol":1`)
+	calls.Go(func() { ann.do(`"room/ready","ready":true`) })
+	g.gate.Unlock()
+	calls.Wait()
+	bob.do(`"queue/join","mode":"duel"`)
 }

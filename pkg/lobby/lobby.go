@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -94,9 +95,19 @@ func (l *Lobby) Run(ctx context.Context) error { return l.gateway.Run(ctx) }
 // Started is closed when the lobby first can serve.
 func (l *Lobby) Started() <-chan struct{} { return l.gateway.Started() }
 
-// Ready returns nil while the lobby holds its lease and hears its channel, and
-// otherwise the reason. It does no I/O.
-func (l *Lobby) Ready() error { return l.gateway.Ready() }
+// Ready returns nil while the lobby holds its lease, hears its channel and is not
+// draining, and otherwise the reason. It does no I/O.
+func (l *Lobby) Ready() error {
+	if l.gateway.Closed() {
+		return errors.New("the lobby is shutting down")
+	}
+	return l.gateway.Ready()
+}
+
+// Drain prepares a running lobby for its end. It refuses new connections, and closes
+// the others with [protocol.CloseDraining], a few at a time and those in a ready
+// check last. It returns when they and the hooks under way are done, or the time is up.
+func (l *Lobby) Drain(ctx context.Context, within time.Duration) { l.gateway.Drain(ctx, within) }
 
 // Secret returns random bytes that all lobbies of the realm share through Redis,
 // for signing tokens where no key is configured. It is nil until [Lobby.Started].

@@ -18,7 +18,7 @@ func (l *Lobby) Player(ctx context.Context, id string) (game.PlayerStatus, error
 	if err := game.CheckPlayerID(id); err != nil {
 		return game.PlayerStatus{}, err
 	}
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.PlayerStatus, error) {
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.PlayerStatus, error) {
 		ban, p := tx.FindBan(id), cmp.Or(tx.FindPlayer(id), &state.Player{Presence: state.Presence{ID: id}})
 		status := game.PlayerStatus{
 			ID: id, Connection: "offline", Data: p.Data, Version: p.Version, RoomID: p.Room, MatchID: p.Match,
@@ -73,7 +73,7 @@ func (l *Lobby) Unban(ctx context.Context, playerID string) error {
 
 // Attributes returns what the backend has set for a player.
 func (l *Lobby) Attributes(ctx context.Context, playerID string) (game.Attributes, error) {
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (game.Attributes, error) {
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.Attributes, error) {
 		return tx.StoredAttributes(playerID), game.CheckPlayerID(playerID)
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 // Room returns any room, as its members see it.
 func (l *Lobby) Room(ctx context.Context, id string) (protocol.Room, error) {
-	return engine.Query(ctx, l.gateway, func(tx *state.Tx) (protocol.Room, error) {
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (protocol.Room, error) {
 		r := tx.FindRoom(id)
 		if r == nil {
 			return protocol.Room{}, noRoom(id)

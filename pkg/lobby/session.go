@@ -105,7 +105,10 @@ func (s *Session) serve(id string, request protocol.Request) {
 		s.conn.Unwatch()
 	default:
 		// The answer comes through Redis, in order with the state that it caused.
-		err := s.conn.Command(rules.Command{Address: s.address, ID: id, Key: requestKey(id), Request: request})
+		err := s.lobby.gateway.Capacity(request)
+		if err == nil {
+			err = s.conn.Command(rules.Command{Address: s.address, ID: id, Key: requestKey(id), Request: request})
+		}
 		if err != nil && !errors.Is(err, engine.ErrClosed) {
 			s.answer(id, err)
 		}

@@ -21,6 +21,9 @@ func (l *Lobby) CreateTicket(ctx context.Context, request game.TicketRequest) (s
 	if len(request.Key) > maxKeyBytes {
 		return status, protocol.BadRequest.Errorf("the idempotency key is longer than %d bytes", maxKeyBytes)
 	}
+	if err := l.gateway.Capacity(&protocol.QueueJoin{Mode: request.Mode}); err != nil {
+		return status, err
+	}
 	id := uuid.NewString()
 	if request.Key != "" {
 		id = uuid.NewSHA1(uuid.NameSpaceURL, []byte(request.Key)).String()
@@ -55,7 +58,7 @@ func (l *Lobby) CancelTicket(ctx context.Context, id string) (game.TicketStatus,
 // ticketAfter commits a rule, and returns the ticket as it leaves it.
 func (l *Lobby) ticketAfter(ctx context.Context, id string, rule engine.Rule) (game.TicketStatus, error) {
 	var passes []game.Pass
-	status, err := engine.Query(ctx, l.gateway, func(tx *state.Tx) (status game.TicketStatus, err error) {
+	status, err := engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (status game.TicketStatus, err error) {
 		if err = rule(tx); err == nil {
 			status, passes, err = order.Status(tx, id)
 		}

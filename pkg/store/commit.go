@@ -93,6 +93,10 @@ func (c *Commit) Forget(channel string) { c.writes.add('x', "", c.keys.channel(c
 // of them held. Unless fence is the zero Lease, it must still be held, or the
 // error is [ErrFenced]. After any other error the outcome is unknown.
 func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]bool, error) {
+	return s.apply(fence, commits, func(batch program) *redis.Cmd { return commitScript.Run(ctx, s.redis, batch.keys, batch.args...) })
+}
+
+func (s *Store) apply(fence Lease, commits []*Commit, send func(program) *redis.Cmd) ([]bool, error) {
 	batch := program{keys: []string{s.keys.heads()}, args: []any{nil, "PUBLISH"}}
 	if fence != (Lease{}) {
 		batch.add('f', s.keys.lease(fence.name), fence.token)
@@ -103,7 +107,7 @@ func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]b
 		batch.add('.', "")
 	}
 	batch.args[0] = batch.steps
-	answers, err := commitScript.Run(ctx, s.redis, batch.keys, batch.args...).Text()
+	answers, err := send(batch).Text()
 	if err != nil {
 		return nil, fmt.Errorf("commit: %w", err)
 	}

@@ -47,13 +47,9 @@ func (s *Store) Names(ctx context.Context, prefix string) ([]string, error) {
 }
 
 func (s *Store) walk(ctx context.Context, prefix string, visit func(key string)) error {
-	var node redis.Cmdable = s.redis
-	if cluster, ok := s.redis.(*redis.ClusterClient); ok {
-		master, err := cluster.MasterForKey(ctx, s.keys.prefix)
-		if err != nil {
-			return fmt.Errorf("find the realm's shard: %w", err)
-		}
-		node = master
+	node, err := s.master(ctx)
+	if err != nil {
+		return err
 	}
 	scan := node.Scan(ctx, 0, prefix+"*", pageSize).Iterator()
 	for key := range scan.Vals(ctx) {

@@ -42,6 +42,14 @@ type Realm struct {
 	Log    *slog.Logger
 	// Now is the time on Redis's clock, unless a test simulates one.
 	Now func() int64
+
+	replicas int // that a commit waits for
+}
+
+// durable returns the realm for commits that must survive a failover.
+func (r Realm) durable() Realm {
+	r.replicas = r.Config.WaitReplicas
+	return r
 }
 
 // Rule decides on the records of a transaction. If it returns an error, its
@@ -95,6 +103,13 @@ func (c *committer) currentTerm() term {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.term
+}
+
+// backlog returns how many jobs wait for a round.
+func (c *committer) backlog() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.waiting)
 }
 
 // submit queues jobs for the next round.

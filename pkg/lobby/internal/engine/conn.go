@@ -48,6 +48,7 @@ type Conn struct {
 	version  string // of the player's game
 	welcomed bool
 	closed   bool
+	checking bool // its match part is set
 	tags     uint64
 	asking   uint64 // the tag of the request under way, or 0
 	parts    []part // of the state message being put together
@@ -85,7 +86,7 @@ func (c *Conn) Closed() bool {
 // the player's reconnect window.
 func (c *Conn) Close(code int, reason string) {
 	if link := c.shut(code, reason); link.Player != "" {
-		c.gateway.drop(link)
+		c.gateway.drop(link, player.Drop)
 	}
 }
 

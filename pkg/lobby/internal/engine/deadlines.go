@@ -16,7 +16,7 @@ const (
 	// outageAfter is how long no gateway may sweep before the realm counts as
 	// having been out. With state.RenewEvery, it stays below deadAfter, so that a
 	// shorter pause gets no gateway reaped.
-	outageAfter = 3 * time.Second
+	outageAfter = 1500 * time.Millisecond
 )
 
 // sweep fires the deadlines that are due. Every gateway does, so none depends

@@ -32,7 +32,7 @@ func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 			switch c := g.conn(id); {
 			case c == nil && item.Kind == state.WelcomeItem:
 				// The hello was held up, and overtaken by its own drop.
-				g.drop(player.Link{Player: item.Name, Conn: id})
+				g.drop(player.Link{Player: item.Name, Conn: id}, player.Drop)
 			case c == nil:
 			case item.Kind == state.CloseItem:
 				c.flush()
@@ -83,8 +83,11 @@ func (c *Conn) receive(item *state.Item) bool {
 	switch item.Kind {
 	case state.PartItem:
 		first, body := len(c.parts) == 0, item.Body
-		if item.Name == state.QueuedPart {
+		switch item.Name {
+		case state.QueuedPart:
 			body = c.noteQueued(body)
+		case state.MatchPart:
+			c.checking = string(body) != "null"
 		}
 		c.parts = append(slices.DeleteFunc(c.parts, named), part{name: item.Name, body: body})
 		return first

@@ -39,6 +39,7 @@ type Gateway struct {
 
 	hooks     Hooks
 	committer *committer
+	durable   *committer // apart, so that nobody else waits for replicas
 	link      link
 	listing   *listing
 	outlook   outlook
@@ -56,7 +57,7 @@ func NewGateway(realm Realm, hooks Hooks) *Gateway {
 	g.link.started, g.link.err, g.link.since = make(chan struct{}), errStopped, time.Now()
 	g.tasks.running = map[string]bool{}
 	has := state.Hooks{Rating: hooks.Rating != nil, Start: hooks.Start != nil, Cancel: hooks.Cancel != nil, Finish: hooks.Finish != nil}
-	g.committer = newCommitter(realm, has, g.fenced)
+	g.committer, g.durable = newCommitter(realm, has, g.fenced), newCommitter(realm.durable(), has, g.fenced)
 	return g
 }
 
@@ -67,6 +68,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 	lastCtx, stopLast := context.WithCancel(context.WithoutCancel(ctx))
 	var last, loops sync.WaitGroup
 	last.Go(func() { g.committer.run(lastCtx) })
+	last.Go(func() { g.durable.run(lastCtx) })
 
 	ctx, cancel := context.WithCancel(ctx)
 	loops.Go(func() { g.listing.mirror.run(ctx) })
@@ -78,11 +80,8 @@ func (g *Gateway) Run(ctx context.Context) error {
 	err := g.stayLinked(ctx)
 	cancel()
 
-	g.mu.Lock()
-	g.closed = true
-	g.mu.Unlock()
-	for _, c := range g.connections() {
-		c.shut(protocol.CloseDraining, "the gateway is shutting down")
+	for _, c := range g.close() {
+		c.shut(protocol.CloseDraining, shuttingDown)
 	}
 	deadline := time.AfterFunc(stopTimeout, stopLast)
 	defer deadline.Stop()
@@ -111,6 +110,17 @@ func (g *Gateway) Do(ctx context.Context, rule Rule) error {
 	return g.committer.do(ctx, job{rule: rule})
 }
 
+// DoDurably is [Gateway.Do] that also waits for the config's replicas.
+func (g *Gateway) DoDurably(ctx context.Context, rule Rule) error {
+	if g.Config.WaitReplicas == 0 {
+		return g.Do(ctx, rule)
+	}
+	if err := g.Ready(); err != nil {
+		return err
+	}
+	return g.durable.do(ctx, job{rule: rule})
+}
+
 // Open adds a connection.
 func (g *Gateway) Open(transport Transport) *Conn {
 	c := &Conn{gateway: g, transport: transport, id: rand.Uint64() | 1, wake: make(chan error, 1)}
@@ -121,7 +131,7 @@ func (g *Gateway) Open(transport Transport) *Conn {
 	}
 	g.mu.Unlock()
 	if closed {
-		c.shut(protocol.CloseDraining, "the gateway is shutting down")
+		c.shut(protocol.CloseDraining, shuttingDown)
 	}
 	return c
 }
@@ -138,10 +148,13 @@ func (g *Gateway) connections() []*Conn {
 	return slices.Collect(maps.Values(g.conns))
 }
 
-// drop starts the reconnect window of a connection that is gone.
-func (g *Gateway) drop(link player.Link) {
+// drop starts the reconnect window of a connection that is gone, if it still stands
+// for its player.
+func (g *Gateway) drop(link player.Link, how func(*state.Tx, *state.Player)) {
 	g.insist(func(tx *state.Tx) error {
-		player.Drop(tx, link)
+		if p := tx.FindPlayer(link.Player); p != nil && p.Route.Conn == link.Conn && p.Route.Connected() {
+			how(tx, p)
+		}
 		return nil
 	})
 }
@@ -152,10 +165,10 @@ func (g *Gateway) insist(rule Rule) {
 	g.committer.submit(&job{rule: rule, insist: true, done: func(error) { g.tasks.owed.Add(-1) }})
 }
 
-// Query is [Gateway.Do] for a rule with a result.
-func Query[T any](ctx context.Context, g *Gateway, rule func(*state.Tx) (T, error)) (T, error) {
+// Query commits a rule that has a result, by [Gateway.Do] or [Gateway.DoDurably].
+func Query[T any](ctx context.Context, do func(context.Context, Rule) error, rule func(*state.Tx) (T, error)) (T, error) {
 	var result, none T
-	if err := g.Do(ctx, func(tx *state.Tx) (err error) {
+	if err := do(ctx, func(tx *state.Tx) (err error) {
 		result, err = rule(tx)
 		return err
 	}); err != nil {

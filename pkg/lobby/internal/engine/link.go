@@ -97,6 +97,9 @@ func (g *Gateway) serve(ctx context.Context) error {
 	for _, c := range g.connections() {
 		c.askAgain()
 	}
+	if g.link.ups > 1 {
+		g.tasks.ended.Go(func() { g.dropStrays(ctx) })
+	}
 	return listen(sub, func(message []byte) error { return g.deliver(ctx, message) })
 }
 

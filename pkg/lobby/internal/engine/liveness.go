@@ -29,6 +29,7 @@ func (g *Gateway) register(ctx context.Context) error {
 	})
 	if err == nil {
 		g.secret.Store(&secret)
+		g.durable.setTerm(next)
 		g.committer.setTerm(next)
 	}
 	return err
@@ -89,6 +90,22 @@ func (g *Gateway) reap(ctx context.Context, id string) error {
 		})
 		return nil
 	}})
+}
+
+// dropStrays drops the players whom Redis takes for connected here, and who are not.
+// A failover can lose their drops. Should this fail, so does the link, and the next
+// one tries again.
+func (g *Gateway) dropStrays(ctx context.Context) {
+	id := g.committer.currentTerm().gateway
+	_ = g.Store.Scan(ctx, state.PlayersIndex(id), func(page []store.Entry) error {
+		records, err := g.readRecords(ctx, membersOf(page))
+		for _, record := range records {
+			if p, ok := record.(*state.Player); ok && p.Route.Gateway == id && g.conn(p.Route.Conn) == nil {
+				g.drop(player.Link{Player: p.ID, Conn: p.Route.Conn}, player.Strand)
+			}
+		}
+		return err
+	})
 }
 
 // forEach commits one rule for each key.

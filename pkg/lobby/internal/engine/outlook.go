@@ -16,6 +16,7 @@ import (
 type outlook struct {
 	mu     sync.Mutex
 	at     int64
+	rooms  int
 	queues map[string]queueOutlook
 }
 
@@ -30,7 +31,7 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 		indexes, keys = append(indexes, state.QueueIndex(mode.ID)), append(keys, state.WaitsKey(mode.ID))
 	}
 	at := g.Now()
-	counts, err := g.Store.Count(ctx, indexes...)
+	counts, err := g.Store.Count(ctx, append(indexes, state.Rooms)...)
 	if err != nil {
 		return
 	}
@@ -44,7 +45,7 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 		queues[mode.ID] = queueOutlook{tickets: counts[i], waits: waits}
 	}
 	g.outlook.mu.Lock()
-	g.outlook.at, g.outlook.queues = at, queues
+	g.outlook.at, g.outlook.rooms, g.outlook.queues = at, counts[len(indexes)], queues
 	g.outlook.mu.Unlock()
 	for _, c := range g.connections() {
 		c.refreshQueued()

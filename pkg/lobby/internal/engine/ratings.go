@@ -91,7 +91,7 @@ func (r Realm) ImportRatings(ctx context.Context, all []game.PlayerRating) error
 			for i, one := range batch {
 				ids[i] = one.Player
 			}
-			if err := r.once(ctx, func(tx *state.Tx) error {
+			if err := r.durable().once(ctx, func(tx *state.Tx) error {
 				tx.Ratings(mode, ids...) // in one round trip
 				for _, one := range batch {
 					tx.SetRating(mode, one.Player, one.Rating)

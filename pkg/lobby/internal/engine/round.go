@@ -21,13 +21,14 @@ import (
 //     the rules that it concerns.
 //  4. Send all the commits in one trip.
 type round struct {
-	store  *store.Store
-	lease  store.Lease
-	env    state.Env
-	cells  map[string]*cell
-	wanted []*cell
-	runs   []*run // finished, in order
-	reads  []*cell
+	store    *store.Store
+	lease    store.Lease
+	replicas int
+	env      state.Env
+	cells    map[string]*cell
+	wanted   []*cell
+	runs     []*run // finished, in order
+	reads    []*cell
 }
 
 // cell is the round's copy of a record.
@@ -65,7 +66,7 @@ type (
 
 func (r Realm) newRound(t term, hooks state.Hooks) *round {
 	return &round{
-		store: r.Store, lease: t.lease, cells: map[string]*cell{},
+		store: r.Store, lease: t.lease, replicas: r.replicas, cells: map[string]*cell{},
 		env: state.Env{Realm: r.Name, Config: r.Config, Hooks: hooks, Gateway: t.gateway, Now: r.Now()},
 	}
 }
@@ -106,11 +107,18 @@ func (r *round) play(ctx context.Context, jobs []*job) ([]*group, error) {
 	for i, g := range groups {
 		commits[i] = r.commitOf(g)
 	}
-	held, err := r.store.Apply(ctx, r.lease, commits...)
+	held, err := r.apply(ctx, commits)
 	for i := range held {
 		groups[i].held = held[i]
 	}
 	return append(groups, stuck...), err
+}
+
+func (r *round) apply(ctx context.Context, commits []*store.Commit) ([]bool, error) {
+	if r.replicas > 0 {
+		return r.store.ApplyReplicated(ctx, r.replicas, r.lease, commits...)
+	}
+	return r.store.Apply(ctx, r.lease, commits...)
 }
 
 // try runs a rule, and returns what stopped it, if anything.

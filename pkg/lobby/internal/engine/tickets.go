@@ -46,7 +46,7 @@ func (r Realm) readQueue(ctx context.Context, mode string, enough int) (map[stri
 func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Ticket, error) {
 	var mode *game.Mode
 	var explained game.Ticket
-	own, err := Query(ctx, g, func(tx *state.Tx) (t *state.Ticket, err error) {
+	own, err := Query(ctx, g.Do, func(tx *state.Tx) (t *state.Ticket, err error) {
 		p := tx.FindPlayer(playerID)
 		if p == nil || p.Ticket == "" {
 			return nil, protocol.NotFound.Errorf("the player is not in a queue")

@@ -12,7 +12,7 @@ import (
 const (
 	roomPart   = "room"
 	QueuedPart = "queued" // the gateway adds what is approximate
-	matchPart  = "match"
+	MatchPart  = "match"
 	gamePart   = "game"
 	resultPart = "result"
 	lockPart   = "lockedUntil"
@@ -35,7 +35,7 @@ func (tx *Tx) showAll(p *Player) {
 	}
 	tx.part(roomPart, room, p.Route)
 	tx.part(QueuedPart, tx.queuedView(p), p.Route)
-	tx.part(matchPart, m.checkView(), p.Route)
+	tx.part(MatchPart, m.checkView(), p.Route)
 	if running := m.gameView(); running != nil {
 		tx.showGame(m, running, []Seat{*m.Seat(p.ID)})
 	} else {
@@ -63,7 +63,7 @@ func (tx *Tx) showPlayer(was, p *Player) {
 		tx.part(QueuedPart, tx.queuedView(p), to)
 	}
 	if was.Match != "" && was.Match != p.Match {
-		tx.part(matchPart, nil, to)
+		tx.part(MatchPart, nil, to)
 		tx.part(gamePart, nil, to)
 	}
 	if !reflect.DeepEqual(was.Result, p.Result) {
@@ -99,7 +99,7 @@ func (tx *Tx) showMatch(was, m *Match) {
 		}
 	}
 	if !reflect.DeepEqual(before, check) {
-		tx.part(matchPart, check, to...)
+		tx.part(MatchPart, check, to...)
 	}
 	if running := m.gameView(); running != nil {
 		if reflect.DeepEqual(was.gameView(), running) { // then only those who are back need it

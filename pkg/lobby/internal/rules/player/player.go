@@ -133,17 +133,10 @@ func Attend(tx *state.Tx, link Link) *state.Player {
 	return nil
 }
 
-// Drop starts the reconnect window, if the connection still stands for its player.
-func Drop(tx *state.Tx, link Link) {
-	if p := tx.FindPlayer(link.Player); p != nil && p.Route.Conn == link.Conn && p.Route.Connected() {
-		drop(tx, p)
-	}
-}
-
-// Strand starts the reconnect window of a player whose gateway is gone. That is
+// Strand starts the reconnect window of a player whose gateway is going or gone. That is
 // not their doing, so a ready check or a loading that they miss does not lock them.
 func Strand(tx *state.Tx, p *state.Player) {
-	drop(tx, p)
+	Drop(tx, p)
 	if p.Match != "" {
 		if m := tx.Match(p.Match); m.Phase != state.Playing {
 			m.Seat(p.ID).Excused = true
@@ -151,7 +144,8 @@ func Strand(tx *state.Tx, p *state.Player) {
 	}
 }
 
-func drop(tx *state.Tx, p *state.Player) {
+// Drop starts the reconnect window.
+func Drop(tx *state.Tx, p *state.Player) {
 	p.Route.Gateway, p.Timer = "", tx.After(tx.Config.ReconnectWindow)
 	spread(tx, p)
 }

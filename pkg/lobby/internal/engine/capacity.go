@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// overloadedAt is the backlog, in rules, from which a gateway takes no new work.
+const overloadedAt = 16 * maxRound
+
+// Capacity returns a refusal if the request would begin new work for which there is
+// no room. Those who are already in a room, a queue or a match are always served.
+func (g *Gateway) Capacity(request protocol.Request) error {
+	g.outlook.mu.Lock()
+	rooms, queues := g.outlook.rooms, g.outlook.queues
+	g.outlook.mu.Unlock()
+	switch req := request.(type) {
+	case *protocol.Hello:
+		if req.Resume != "" {
+			return nil
+		}
+	case *protocol.RoomCreate:
+		if rooms >= g.Config.MaxRooms {
+			return shed("the lobby has its most rooms, %d", g.Config.MaxRooms)
+		}
+	case *protocol.QueueJoin:
+		if queues[req.Mode].tickets >= g.Config.MaxTickets {
+			return shed("the queue has its most tickets, %d", g.Config.MaxTickets)
+		}
+	default:
+		return nil
+	}
+	if g.committer.backlog() >= overloadedAt {
+		return shed("the gateway is overloaded")
+	}
+	return nil
+}
+
+// shed varies its hint, so that those it turns away do not return together.
+func shed(format string, args ...any) error {
+	return protocol.Unavailable.Errorf(format, args...).RetryAfter(2*time.Second + rand.N(3*time.Second))
+}
