@@ -41,13 +41,13 @@ func (c *command) runDev(ctx context.Context, cfg config.Config) error {
 		defer redis.Close()
 		redisURL, shownRedis = redis.URL(), "embedded; nothing outlives this process"
 	}
-	client, err := program.ConnectRedis(ctx, redisURL)
+	logger := c.Logger()
+	client, err := program.ConnectRealms(ctx, redisURL, cfg, logger)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
 
-	logger := c.Logger()
 	matchers, _, err := program.Matchers(program.Realms(cfg, client, logger))
 	if err != nil {
 		return err

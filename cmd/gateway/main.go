@@ -37,12 +37,12 @@ func (c *command) Run(ctx context.Context) error {
 	if c.Dev {
 		return c.runDev(ctx, cfg)
 	}
-	client, err := program.ConnectRedis(ctx, c.Redis)
+	logger := c.Logger()
+	client, err := program.ConnectRealms(ctx, c.Redis, cfg, logger)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	logger := c.Logger()
 	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, ":8080"), c.AdminListen)
 	if err != nil {
 		return err

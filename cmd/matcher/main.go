@@ -29,7 +29,7 @@ func (c *command) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	client, err := program.ConnectRedis(ctx, c.Redis)
+	client, err := program.ConnectRealms(ctx, c.Redis, cfg, logger)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/pkg/store"
 )
 
@@ -29,15 +30,50 @@ func ConnectRedis(ctx context.Context, rawURL string) (redis.UniversalClient, er
 	if err := awaitRedis(ctx, client); err != nil {
 		_ = client.Close()
 		u, _ := url.Parse(rawURL) // Dial has parsed it
-		return nil, fmt.Errorf("cannot use Redis at %s: %w; check that it is running, and --redis or FOYER_REDIS", u.Host, err)
+		if !lasting(err) {
+			err = fmt.Errorf("%w; check that it is running, and --redis or FOYER_REDIS", err)
+		}
+		return nil, fmt.Errorf("cannot use Redis at %s: %w", u.Host, err)
 	}
 	return client, nil
 }
 
+// ConnectRealms is [ConnectRedis] for a program that serves the config's realms.
+// It fails if the Redis user lacks a permission, and logs settings that risk data.
+func ConnectRealms(ctx context.Context, rawURL string, c config.Config, logger *slog.Logger) (redis.UniversalClient, error) {
+	client, err := ConnectRedis(ctx, rawURL)
+	if err != nil {
+		return nil, err
+	}
+	warned := map[string]bool{} // realms share masters
+	for _, realm := range c.Realms {
+		warnings, err := store.New(client, realm).Preflight(ctx, c.WaitReplicas)
+		if errors.Is(err, store.ErrForbidden) {
+			_ = client.Close()
+			return nil, fmt.Errorf("realm %s: %w (docs/redis.md has the whole ACL)", realm, err)
+		}
+		if err != nil { // One shard that is failing over must not keep the other realms down.
+			logger.Warn("cannot check Redis's permissions and settings", "realm", realm, "error", err)
+		}
+		for _, warning := range warnings {
+			if !warned[warning] {
+				warned[warning] = true
+				logger.Warn(warning)
+			}
+		}
+	}
+	return client, nil
+}
+
+// lasting reports whether Redis answered with something that waiting does not mend.
+func lasting(err error) bool {
+	return redis.IsAuthError(err) || redis.IsPermissionError(err) || errors.Is(err, store.ErrTopology)
+}
+
 func awaitRedis(ctx context.Context, client redis.UniversalClient) error {
 	for deadline := time.Now().Add(redisPatience); ; {
-		err := client.Ping(ctx).Err()
-		if err == nil || redis.IsAuthError(err) || time.Now().After(deadline) {
+		err := store.Reach(ctx, client)
+		if err == nil || lasting(err) || time.Now().After(deadline) {
 			return err
 		}
 		select {

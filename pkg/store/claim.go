@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"strconv"
 	"time"
-
-	"github.com/redis/go-redis/v9"
 )
 
 //go:embed claim.lua
 var claimSource string
 
-var claimScript = redis.NewScript(claimSource)
+var claimScript = newScript(claimSource)
 
 // Claim asks for the members of an index whose scores, as times, have passed.
 type Claim struct {
@@ -29,7 +27,7 @@ type Claim struct {
 // or 0.
 func (s *Store) Claim(ctx context.Context, c Claim) (due []string, resumed int64, err error) {
 	keys := []string{s.keys.pulse(), s.keys.index(c.Index)}
-	reply, err := claimScript.Run(ctx, s.redis, keys, c.Now, c.Now+c.For.Milliseconds(), c.Limit, c.Silence.Milliseconds()).StringSlice()
+	reply, err := s.run(ctx, claimScript, keys, c.Now, c.Now+c.For.Milliseconds(), c.Limit, c.Silence.Milliseconds()).StringSlice()
 	if err == nil {
 		resumed, err = strconv.ParseInt(reply[0], 10, 64)
 	}

@@ -25,11 +25,15 @@ func (s *Store) Now() int64 {
 	return time.Now().UnixMilli()
 }
 
-// SyncClock compares [Store.Now] with Redis's clock, and corrects it if the two
-// are further apart than the round trip can explain.
+// SyncClock compares [Store.Now] with the clock of the realm's master, and corrects
+// it if the two are further apart than the round trip can explain.
 func (s *Store) SyncClock(ctx context.Context) error {
+	node, err := s.master(ctx)
+	if err != nil {
+		return err
+	}
 	asked := time.Now()
-	remote, err := s.redis.Time(ctx).Result()
+	remote, err := node.Time(ctx).Result()
 	if err != nil {
 		return fmt.Errorf("read Redis's clock: %w", err)
 	}

@@ -14,7 +14,7 @@ import (
 //go:embed commit.lua
 var commitSource string
 
-var commitScript = redis.NewScript(commitSource)
+var commitScript = newScript(commitSource)
 
 // ErrFenced means that a lease is no longer held, so nothing was changed.
 var ErrFenced = errors.New("the lease was lost")
@@ -93,11 +93,12 @@ func (c *Commit) Forget(channel string) { c.writes.add('x', "", c.keys.channel(c
 // of them held. Unless fence is the zero Lease, it must still be held, or the
 // error is [ErrFenced]. After any other error the outcome is unknown.
 func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]bool, error) {
-	return s.apply(fence, commits, func(batch program) *redis.Cmd { return commitScript.Run(ctx, s.redis, batch.keys, batch.args...) })
+	return s.apply(fence, commits, func(batch program) *redis.Cmd { return s.run(ctx, commitScript, batch.keys, batch.args...) })
 }
 
 func (s *Store) apply(fence Lease, commits []*Commit, send func(program) *redis.Cmd) ([]bool, error) {
-	batch := program{keys: []string{s.keys.heads()}, args: []any{nil, "PUBLISH"}}
+	publish, _ := s.pubsub()
+	batch := program{keys: []string{s.keys.heads()}, args: []any{nil, publish}}
 	if fence != (Lease{}) {
 		batch.add('f', s.keys.lease(fence.name), fence.token)
 	}

@@ -1,9 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -13,28 +12,71 @@ import (
 // ioTimeout is how long a stalled Redis can hold a request.
 const ioTimeout = 2 * time.Second
 
-// Dial returns a client for a redis:// or rediss:// URL, set up to fail fast
-// and never to resend a command by itself. It does no I/O, and its errors hold
-// no password.
+// Dial returns a client that fails fast and never resends a write by itself:
+//
+//	redis://user:password@host:6379/0                 one node
+//	redis://h1:26379?master_name=m&addr=h2:26379      Sentinel
+//	redis+cluster://h1:6379?addr=h2:6379              Cluster
+//
+// The schemes rediss and rediss+cluster add TLS, with the options tls_ca_file,
+// tls_cert_file and tls_key_file. Dial reads those files but does not connect.
+// Its errors hold no password.
 func Dial(rawURL string) (redis.UniversalClient, error) {
-	const shape = "the Redis URL must look like redis://user:password@host:6379/0, with special characters in the password percent-encoded"
-	// An unescaped "/", "?" or "#" in a password ends the host early. The rest
-	// of the password would then be quoted in errors as a port or a path.
-	u, err := url.Parse(rawURL)
-	if err != nil || u.Opaque != "" || (u.User == nil && strings.Contains(rawURL, "@")) || strings.Contains(u.Path+u.Fragment, "@") {
-		return nil, errors.New(shape)
+	t, err := parseTarget(rawURL)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.cluster:
+		return dialCluster(t)
+	case t.url.Query().Has("master_name"):
+		return dialSentinel(t)
 	}
-	options, err := redis.ParseURL(rawURL)
+	o, err := redis.ParseURL(t.url.String())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", shape, err)
+		return nil, t.malformed(err)
 	}
-	options.MaxRetries = -1
-	options.DialerRetries = 1
-	options.ContextTimeoutEnabled = true
-	for _, timeout := range []*time.Duration{&options.DialTimeout, &options.ReadTimeout, &options.WriteTimeout} {
-		if *timeout == 0 {
-			*timeout = ioTimeout
-		}
+	o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+	failFast(&o.DialTimeout, &o.ReadTimeout, &o.WriteTimeout)
+	if err := t.secure(o.TLSConfig); err != nil {
+		return nil, err
 	}
-	return redis.NewClient(options), nil
+	return redis.NewClient(o), nil
+}
+
+func dialSentinel(t target) (redis.UniversalClient, error) {
+	o, err := redis.ParseFailoverURL(t.url.String())
+	if err != nil {
+		return nil, t.malformed(err)
+	}
+	if o.MasterName == "" {
+		return nil, errors.New("the Redis URL's master_name is empty: give the name that the sentinels monitor")
+	}
+	o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+	failFast(&o.DialTimeout, &o.ReadTimeout, &o.WriteTimeout)
+	if err := t.secure(o.TLSConfig); err != nil {
+		return nil, err
+	}
+	return newSentinelClient(o), nil
+}
+
+func dialCluster(t target) (redis.UniversalClient, error) {
+	if db := strings.Trim(t.url.Path, "/"); db != "" && db != "0" {
+		return nil, errors.New("a Redis Cluster has only database 0: leave the path out of the Redis URL")
+	}
+	o, err := redis.ParseClusterURL(t.url.String())
+	if err != nil {
+		return nil, t.malformed(err)
+	}
+	o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
+	failFast(&o.DialTimeout, &o.ReadTimeout, &o.WriteTimeout)
+	if err := t.secure(o.TLSConfig); err != nil {
+		return nil, err
+	}
+	return newClusterClient(o), nil
+}
+
+func failFast(timeouts ...*time.Duration) {
+	for _, timeout := range timeouts {
+		*timeout = cmp.Or(*timeout, ioTimeout)
+	}
 }

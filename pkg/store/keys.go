@@ -18,3 +18,6 @@ func (k keys) heads() string { return k.prefix + "heads" }
 // pulse is a hash of when deadlines were last claimed, and when the last
 // silence ended.
 func (k keys) pulse() string { return k.prefix + "pulse" }
+
+// absent is a key that is never written.
+func (k keys) absent() string { return k.prefix + "absent" }

@@ -2,8 +2,11 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 )
 
 // Lease is one term of holding a name. Commits that are fenced by it stop
@@ -26,12 +29,12 @@ func (c *Commit) Revoke(name string) { c.writes.add('d', c.keys.lease(name)) }
 // Acquire takes a free lease for ttl. It reports false if someone holds it.
 func (s *Store) Acquire(ctx context.Context, name string, ttl time.Duration) (Lease, bool, error) {
 	lease := newLease(name)
-	won, err := s.redis.SetNX(ctx, s.keys.lease(name), lease.token, ttl).Result()
+	err := sendOnce(ctx, s.redis, 1, "set", s.keys.lease(name), lease.token, "px", ttl.Milliseconds(), "nx").Err()
+	if errors.Is(err, redis.Nil) {
+		return Lease{}, false, nil
+	}
 	if err != nil {
 		return Lease{}, false, fmt.Errorf("acquire lease %s: %w", name, err)
-	}
-	if !won {
-		return Lease{}, false, nil
 	}
 	return lease, true, nil
 }

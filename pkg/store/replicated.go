@@ -14,40 +14,33 @@ const replicaTimeout = time.Second
 
 // ApplyReplicated is [Store.Apply], but fails unless so many replicas then hold all
 // that the commits wrote or checked. The commits may have applied all the same.
-func (s *Store) ApplyReplicated(ctx context.Context, replicas int, fence Lease, commits ...*Commit) ([]bool, error) {
-	node, err := s.master(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var wait *redis.Cmd
-	held, err := s.apply(fence, commits, func(batch program) *redis.Cmd {
-		// WAIT vouches only for its own connection's writes. A commit that repeats an
-		// earlier one writes nothing, so the pipeline makes a write of its own.
-		pipe := node.Pipeline()
-		answers := commitScript.Eval(ctx, pipe, batch.keys, batch.args...)
-		pipe.HIncrBy(ctx, s.keys.pulse(), "waits", 1)
-		wait = pipe.Do(ctx, "wait", replicas, replicaTimeout.Milliseconds())
-		_, _ = pipe.Exec(ctx) // each reply has its own error
-		return answers
+func (s *Store) ApplyReplicated(ctx context.Context, replicas int, fence Lease, commits ...*Commit) (held []bool, err error) {
+	var write, wait *redis.Cmd
+	err = followSlot(ctx, s.redis, func() error {
+		node, err := s.master(ctx)
+		if err != nil {
+			return err
+		}
+		held, err = s.apply(fence, commits, func(batch program) *redis.Cmd {
+			// WAIT vouches only for its own connection's writes. A commit that repeats an
+			// earlier one writes nothing, so the pipeline makes a write of its own.
+			pipe := node.Pipeline()
+			answers := s.eval(ctx, pipe, "eval", commitScript.source, batch.keys, batch.args)
+			write = pipe.Do(ctx, "hincrby", s.keys.pulse(), "waits", 1)
+			wait = pipe.Do(ctx, "wait", replicas, replicaTimeout.Milliseconds())
+			_, _ = pipe.Exec(ctx) // each reply has its own error
+			return answers
+		})
+		return err
 	})
 	if err != nil {
 		return nil, err
+	}
+	if err := write.Err(); err != nil {
+		return nil, fmt.Errorf("wait for replicas: %w", err)
 	}
 	if confirmed, err := wait.Int(); err != nil || confirmed < replicas {
 		return nil, errors.Join(fmt.Errorf("%d of %d replicas confirmed the commit within %v", confirmed, replicas, replicaTimeout), err)
 	}
 	return held, nil
-}
-
-// master returns the node that holds the realm.
-func (s *Store) master(ctx context.Context) (redis.Cmdable, error) {
-	cluster, ok := s.redis.(*redis.ClusterClient)
-	if !ok {
-		return s.redis, nil
-	}
-	master, err := cluster.MasterForKey(ctx, s.keys.prefix)
-	if err != nil {
-		return nil, fmt.Errorf("find the realm's shard: %w", err)
-	}
-	return master, nil
 }

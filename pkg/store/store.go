@@ -2,7 +2,8 @@
 // offers versioned records, sorted indexes, commits that change both only if
 // what they read still holds, deadlines, leases and numbered channels.
 //
-// A program that embeds the lobby needs only [Dial].
+// A program that embeds the lobby needs only [Dial], and may call [Reach] and
+// [Store.Preflight] at its start.
 package store
 
 import (

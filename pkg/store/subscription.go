@@ -24,6 +24,7 @@ const probeEvery = time.Second
 // is read now and then over another connection.
 type Subscription struct {
 	pubsub *redis.PubSub
+	shard  string // the master that it listens to
 	ctx    context.Context
 	fail   context.CancelCauseFunc
 	ended  sync.WaitGroup
@@ -34,19 +35,43 @@ type Subscription struct {
 // Subscribe returns once Redis has confirmed: whatever is committed from then
 // on is heard. The subscription ends with ctx, and must be closed.
 func (s *Store) Subscribe(ctx context.Context, channel string) (*Subscription, error) {
-	sub := &Subscription{pubsub: s.redis.Subscribe(ctx, s.keys.channel(channel))}
+	var sub *Subscription
+	err := followSlot(ctx, s.redis, func() (err error) {
+		sub, err = s.subscribe(ctx, channel)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("subscribe to %s: %w", channel, err)
+	}
+	return sub, nil
+}
+
+func (s *Store) subscribe(ctx context.Context, channel string) (*Subscription, error) {
+	node, err := s.master(ctx)
+	if err == nil {
+		err = node.Ping(ctx).Err() // so that its address is known
+	}
+	if err != nil {
+		return nil, err
+	}
+	listen := node.Subscribe
+	if s.sharded() {
+		listen = node.SSubscribe
+	}
+	sub := &Subscription{shard: addressOf(node)}
+	sub.pubsub = listen(ctx, s.keys.channel(channel))
 	sub.ctx, sub.fail = context.WithCancelCause(ctx)
 	sub.ended.Go(func() {
 		<-sub.ctx.Done()
 		_ = sub.pubsub.Close() // only a close interrupts a read
 	})
-	_, err := sub.pubsub.ReceiveTimeout(sub.ctx, ioTimeout)
+	_, err = sub.pubsub.ReceiveTimeout(sub.ctx, ioTimeout)
 	if err == nil {
 		sub.first, err = s.head(sub.ctx, channel)
 	}
 	if err != nil {
 		sub.Close()
-		return nil, fmt.Errorf("subscribe to %s: %w", channel, err)
+		return nil, err
 	}
 	sub.heard.Store(sub.first)
 	sub.ended.Go(func() { sub.fail(sub.probe(s, channel)) })
@@ -106,6 +131,14 @@ func (sub *Subscription) probe(s *Store, channel string) error {
 		}
 		if head < heard {
 			return fmt.Errorf("the channel went back from message %d to %d", heard, head)
+		}
+		// After a failover the numbers may agree and stand for other messages.
+		node, err := s.master(sub.ctx)
+		if err != nil {
+			return err
+		}
+		if shard := addressOf(node); shard != sub.shard {
+			return fmt.Errorf("the realm moved from %s to %s", sub.shard, shard)
 		}
 		lastHeard, lastHead = heard, head
 	}

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"context"
+	_ "embed" // the scripts
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+//go:embed permitted.lua
+var permittedSource string
+
+var (
+	// ErrTopology means that the URL is of the wrong form for the server.
+	ErrTopology = errors.New("the URL does not suit the server")
+	// ErrForbidden means that the Redis user lacks a permission.
+	ErrForbidden = errors.New("the Redis user lacks a permission")
+)
+
+// Reach returns nil if Redis answers and is of the kind that client is for.
+// Otherwise an [ErrTopology] says which URL to write.
+func Reach(ctx context.Context, client redis.UniversalClient) error {
+	if err := client.Ping(ctx).Err(); err != nil {
+		_, sentinel := client.(*sentinelClient)
+		switch text := err.Error(); {
+		case strings.Contains(text, "cluster support disabled"):
+			return fmt.Errorf("%w, which is not part of a Redis Cluster: leave +cluster out", ErrTopology)
+		case sentinel && strings.Contains(strings.ToLower(text), "unknown command"):
+			return fmt.Errorf("%w, which is not a sentinel: give the sentinels' addresses, or leave master_name out", ErrTopology)
+		case sentinel && errors.Is(err, redis.Nil):
+			return fmt.Errorf("%w: no sentinel monitors a master of that master_name", ErrTopology)
+		case sentinel && redis.IsAuthError(err):
+			return fmt.Errorf("%w (user:password@ is for the sentinels, and the options username= and password= are for the master)", err)
+		}
+		return err
+	}
+	node, ok := client.(*redis.Client)
+	if !ok {
+		return nil
+	}
+	// Every user may say HELLO. A server that does not know it gets the benefit of the doubt.
+	hello := redis.NewMapStringInterfaceCmd(ctx, "hello")
+	_ = node.Process(ctx, hello)
+	scheme, address := "redis", node.Options().Addr
+	if node.Options().TLSConfig != nil {
+		scheme = "rediss"
+	}
+	switch hello.Val()["mode"] {
+	case "cluster":
+		return fmt.Errorf("%w, which is a node of a Redis Cluster: write %s+cluster://%s", ErrTopology, scheme, address)
+	case "sentinel":
+		return fmt.Errorf("%w, which is a sentinel: write %s://%s?master_name=NAME, with the name of the master that it monitors", ErrTopology, scheme, address)
+	}
+	return nil
+}
+
+// Preflight checks, without writing, that the realm can run on its master with
+// commits that wait for so many replicas. An [ErrForbidden] names what the user
+// lacks. The warnings are about settings that put data at risk.
+func (s *Store) Preflight(ctx context.Context, replicas int) (warnings []string, err error) {
+	if err := s.checkPermissions(ctx, replicas); err != nil {
+		return nil, err
+	}
+	node, err := s.master(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Managed services forbid CONFIG more often than INFO. If INFO is forbidden
+	// too, or lacks a field, there is nothing to warn of.
+	info := redis.NewInfoCmd(ctx, "info")
+	_ = node.Process(ctx, info)
+	if policy := info.Item("Memory", "maxmemory_policy"); policy != "" && policy != "noeviction" {
+		warnings = append(warnings, fmt.Sprintf("Redis at %s has maxmemory-policy %s, and may drop Foyer's keys when it is full: set noeviction", addressOf(node), policy))
+	}
+	if connected, err := strconv.Atoi(info.Item("Replication", "connected_slaves")); err == nil && connected < replicas {
+		warnings = append(warnings, fmt.Sprintf("waitReplicas is %d, but Redis at %s has %d connected: results and rating writes get unavailable until it has enough", replicas, addressOf(node), connected))
+	}
+	return warnings, nil
+}
+
+// checkPermissions tries keys and channels first, so that a command that is
+// refused afterwards is refused for its own sake.
+func (s *Store) checkPermissions(ctx context.Context, replicas int) error {
+	const name = "preflight"
+	key, channel := s.keys.record(name), s.keys.channel(name)
+	for _, key := range []string{key, s.keys.index(name), s.keys.lease(name), s.keys.heads(), s.keys.pulse()} {
+		if err := s.redis.Eval(ctx, "return 1", []string{key}).Err(); err != nil {
+			return forbidden(err, "the key "+key, "~"+s.keys.prefix+"*")
+		}
+	}
+	publish, subscribe := s.pubsub()
+	if err := sendOnce(ctx, s.redis, 1, publish, channel, "").Err(); err != nil {
+		return forbidden(err, "the channel "+channel, "&"+s.keys.prefix+"*")
+	}
+	calls := []any{
+		"EVALSHA 0 0", "TIME", "SCAN 0", subscribe + " " + channel,
+		"GET $", "GETRANGE $ 0 0", "MGET $", "SET $ 0", "DEL $", "PEXPIRE $ 0",
+		"HGET $ 0", "HMGET $ 0", "HKEYS $", "HSET $ 0 0", "HINCRBY $ 0 0", "HDEL $ 0",
+		"ZADD $ 0 0", "ZREM $ 0", "ZCARD $", "ZSCORE $ 0", "ZSCAN $ 0", "ZRANGE $ 0 0", "ZRANGEBYSCORE $ 0 0",
+	}
+	if replicas > 0 {
+		calls = append(calls, "WAIT 0 0")
+	}
+	if s.sharded() {
+		calls = append(calls, "ASKING")
+	}
+	refused, err := s.redis.Eval(ctx, permittedSource, []string{key}, calls...).StringSlice()
+	if err != nil {
+		return fmt.Errorf("check permissions: %w", err)
+	}
+	if len(refused) > 0 {
+		return fmt.Errorf("%w: it may not run %s; grant +%s", ErrForbidden, strings.Join(refused, ", "), strings.ToLower(strings.Join(refused, " +")))
+	}
+	return nil
+}
+
+// forbidden explains the failure of a command on an object that rule grants.
+func forbidden(err error, object, rule string) error {
+	switch {
+	case !redis.IsPermissionError(err):
+		return fmt.Errorf("check permissions: %w", err)
+	case strings.Contains(err.Error(), "to run the"): // Redis names the command
+		return fmt.Errorf("%w: %w", ErrForbidden, err)
+	}
+	return fmt.Errorf("%w: it may not use %s; grant %s", ErrForbidden, object, rule)
+}

@@ -1,0 +1,60 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Shard returns the address of the master that holds the realm, once it has
+// answered. After a failover or a moved slot it may lag by a second.
+func (s *Store) Shard(ctx context.Context) (string, error) {
+	node, err := s.master(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := node.Ping(ctx).Err(); err != nil {
+		return "", fmt.Errorf("reach the realm's shard: %w", err)
+	}
+	return addressOf(node), nil
+}
+
+// master returns a client of the one node that holds the realm.
+func (s *Store) master(ctx context.Context) (redis.UniversalClient, error) {
+	cluster, ok := s.redis.(*redis.ClusterClient)
+	if !ok {
+		return s.redis, nil
+	}
+	master, err := cluster.MasterForKey(ctx, s.keys.prefix)
+	if err != nil {
+		return nil, fmt.Errorf("find the realm's shard: %w", err)
+	}
+	return master, nil
+}
+
+func addressOf(node redis.UniversalClient) string {
+	switch node := node.(type) {
+	case *sentinelClient:
+		address, _ := node.master.Load().(string)
+		return address
+	case *redis.Client:
+		return node.Options().Addr
+	}
+	return ""
+}
+
+// sharded reports whether the realm is on Redis Cluster.
+func (s *Store) sharded() bool {
+	_, ok := s.redis.(*redis.ClusterClient)
+	return ok
+}
+
+// pubsub returns the commands that send and hear a channel's messages. The
+// sharded ones keep a realm's traffic off the other shards.
+func (s *Store) pubsub() (publish, subscribe string) {
+	if s.sharded() {
+		return "SPUBLISH", "SSUBSCRIBE"
+	}
+	return "PUBLISH", "SUBSCRIBE"
+}
