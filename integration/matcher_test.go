@@ -23,7 +23,7 @@ func TestMatchersShareModesAndOutliveALeader(t *testing.T) {
 	ann, bob := d.Connect("ann", east), d.Connect("bob", west)
 	queue(t, "duel", ann, bob)
 	first := awaitMatch(t, ann, bob).ID
-	leader.AwaitOutput(`"match made".* match_id=` + first)
+	leader.AwaitOutput(`msg=matched .* match_id=` + first)
 	accept(t, first, ann)
 	cat, dan := d.Connect("cat", east), d.Connect("dan", west)
 	queue(t, "duel", cat)
@@ -32,6 +32,6 @@ func TestMatchersShareModesAndOutliveALeader(t *testing.T) {
 	accept(t, first, bob)
 	awaitGame(t, first, ann, bob)
 	queue(t, "duel", dan)
-	survivor.AwaitOutput(`"match made".* match_id=` + play(t, cat, dan))
+	survivor.AwaitOutput(`msg=matched .* match_id=` + play(t, cat, dan))
 	d.Audit()
 }

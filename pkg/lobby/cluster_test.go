@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 	"go.uber.org/goleak"
 
@@ -47,6 +48,8 @@ type cluster struct {
 	elapsed  atomic.Int64
 	hanging  atomic.Int32 // hooks that block on purpose
 	gateways []*gateway
+
+	registries []*prometheus.Registry
 }
 
 type gateway struct {
@@ -113,6 +116,13 @@ func (c *cluster) options(url string) lobby.Options {
 	return lobby.Options{Redis: client, Config: c.config, Hooks: c.hooks}
 }
 
+// measured returns the options of a process with metrics of its own.
+func (c *cluster) measured(url string) lobby.Options {
+	o, registry := c.options(url), prometheus.NewRegistry()
+	o.Metrics, c.registries = registry, append(c.registries, registry)
+	return o
+}
+
 func (c *cluster) must(err error) {
 	c.t.Helper()
 	if err != nil {
@@ -143,7 +153,7 @@ func (c *cluster) start(gateways int) *cluster {
 }
 
 func (c *cluster) addGateway(url string) *gateway {
-	o := c.options(url)
+	o := c.measured(url)
 	l, err := lobby.NewOnClock(o, c.now)
 	if c.realTime {
 		l, err = lobby.New(o)
@@ -166,7 +176,7 @@ func (c *cluster) addGateway(url string) *gateway {
 }
 
 func (c *cluster) addMatcher(url string, searched func(mode string)) (*lobby.Matcher, func()) {
-	m, err := lobby.NewMatcher(c.options(url))
+	m, err := lobby.NewMatcher(c.measured(url))
 	c.must(err)
 	if !c.realTime {
 		m.Observe(c.now, searched)

@@ -32,7 +32,7 @@ func (s *Session) hello(request protocol.Request) error {
 	if hello.Resume != "" && hello.Token == "" && hello.Steam == "" {
 		return s.resume(hello)
 	}
-	if err := cmp.Or(s.lobby.gateway.Config.CheckVersion(hello.Version), s.lobby.gateway.Capacity(hello)); err != nil {
+	if err := cmp.Or(s.lobby.gateway.Config().CheckVersion(hello.Version), s.lobby.gateway.Capacity(hello)); err != nil {
 		return err
 	}
 	name := cmp.Or(hello.Data, &protocol.PlayerData{}).Name
@@ -65,7 +65,7 @@ func (s *Session) resume(hello *protocol.Hello) error {
 }
 
 func (s *Session) welcome(secret string) protocol.Welcome {
-	return protocol.Welcome{PlayerID: ownerOf(secret), Resume: secret, Modes: s.lobby.modes}
+	return protocol.Welcome{PlayerID: ownerOf(secret), Resume: secret, Modes: s.lobby.gateway.Modes()}
 }
 
 // ownerOf returns the player that a resume secret claims to be of, or "".
@@ -81,11 +81,11 @@ func ownerOf(secret string) string {
 // identify asks the Admit hook, and checks its answer.
 func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error) {
 	g := s.lobby.gateway
-	ctx, cancel := context.WithTimeout(context.Background(), g.Config.HelloTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), g.Config().HelloTimeout)
 	defer cancel()
 	who, err := engine.Call(ctx, func() (Identity, error) {
-		return s.lobby.admit(ctx, Hello{
-			Realm: g.Name, Address: s.address, Token: hello.Token, Steam: hello.Steam, Version: hello.Version, Name: text.Clean(name, g.Config.NameMax),
+		return s.lobby.hooks.Load().Admit(ctx, Hello{
+			Realm: g.Name, Address: s.address, Token: hello.Token, Steam: hello.Steam, Version: hello.Version, Name: text.Clean(name, g.Config().NameMax),
 		})
 	})
 	if _, refused := errors.AsType[protocol.Code](err); err != nil && !refused {
@@ -101,15 +101,15 @@ func (s *Session) identify(hello *protocol.Hello, name string) (Identity, error)
 		return Identity{}, protocol.Unauthorized.Errorf("guests' ids, and no others, start with %q", guestPrefix)
 	}
 	declared := game.Attributes{}
-	for name := range g.Config.Attributes {
+	for name := range g.Config().Attributes {
 		if value := who.Attributes[name]; value != nil {
 			declared[name] = value
 		}
 	}
-	if who.Attributes, err = g.Config.CheckAttributes(declared); err != nil {
+	if who.Attributes, err = g.Config().CheckAttributes(declared); err != nil {
 		return Identity{}, protocol.Unauthorized.Errorf("the sign-in's %s", protocol.AsError(err).Message)
 	}
-	who.Ratings, err = claimedRatings(g.Config, who.Ratings)
+	who.Ratings, err = claimedRatings(g.Config(), who.Ratings)
 	return who, err
 }
 

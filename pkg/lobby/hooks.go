@@ -2,10 +2,14 @@ package lobby
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/rating"
 )
 
 // Hooks are the game's part in the lobby. They are called concurrently, outside
@@ -35,6 +39,20 @@ type Hooks struct {
 	// on an error for about an hour.
 	OnCancel func(context.Context, game.Match) error
 	OnFinish func(context.Context, game.Result) error
+}
+
+func (h Hooks) check(config *game.Config) error {
+	if h.Admit == nil {
+		return errors.New("lobby: Hooks.Admit is required; to let anyone in, have it return lobby.Guest()")
+	}
+	if h.RatingOf != nil && !slices.ContainsFunc(config.Modes, func(m game.Mode) bool { return m.Rating.Algorithm == rating.Custom }) {
+		return errors.New("lobby: Hooks.RatingOf is asked only for modes whose rating algorithm is custom, and there is none")
+	}
+	return nil
+}
+
+func (h Hooks) forEngine() engine.Hooks {
+	return engine.Hooks{Rating: h.RatingOf, Start: h.OnStart, Pass: h.JoinToken, Cancel: h.OnCancel, Finish: h.OnFinish}
 }
 
 // Hello is what a connection says of itself. Only Realm and Address can be trusted.

@@ -12,15 +12,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
+	"os"
+	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
-	"github.com/foyer/foyer/pkg/protocol"
-	"github.com/foyer/foyer/pkg/rating"
 	"github.com/foyer/foyer/pkg/store"
 )
 
@@ -36,6 +36,10 @@ type Options struct {
 	Hooks Hooks
 	// Logger gets what an operator should know. The default discards it.
 	Logger *slog.Logger
+	// Metrics, if set, gets the realm's metrics. Any lobbies and matchers may share it.
+	Metrics prometheus.Registerer
+	// Name is what a [Status] calls this process. The default is the host's name.
+	Name string
 }
 
 func (o Options) realm() (engine.Realm, error) {
@@ -46,10 +50,10 @@ func (o Options) realm() (engine.Realm, error) {
 	if err := cmp.Or(game.ValidateName("realm", name), o.Config.Validate()); err != nil {
 		return engine.Realm{}, fmt.Errorf("lobby: %w", err)
 	}
-	o.Config.Modes = slices.Clone(o.Config.Modes)
+	host, _ := os.Hostname() // it is only a label
 	log := cmp.Or(o.Logger, slog.New(slog.DiscardHandler)).With("realm", name)
 	s := store.New(o.Redis, name)
-	return engine.Realm{Name: name, Store: s, Config: &o.Config, Log: log, Now: s.Now}, nil
+	return engine.Realm{Name: name, Process: cmp.Or(o.Name, host), Store: s, Log: log, Now: s.Now}.Open(o.Config, o.Metrics)
 }
 
 // Lobby serves connections in one realm. It is safe for concurrent use.
@@ -58,8 +62,7 @@ func (o Options) realm() (engine.Realm, error) {
 // with a *protocol.Error. After any other error the outcome is unknown, so try again.
 type Lobby struct {
 	gateway *engine.Gateway
-	admit   func(context.Context, Hello) (Identity, error)
-	modes   []protocol.Mode
+	hooks   atomic.Pointer[Hooks]
 }
 
 // New returns a lobby that serves once it runs. It does no I/O.
@@ -72,18 +75,25 @@ func New(o Options) (*Lobby, error) {
 }
 
 func newLobby(realm engine.Realm, hooks Hooks) (*Lobby, error) {
-	if hooks.Admit == nil {
-		return nil, errors.New("lobby: Hooks.Admit is required; to let anyone in, have it return lobby.Guest()")
+	if err := hooks.check(realm.Config()); err != nil {
+		return nil, err
 	}
-	if hooks.RatingOf != nil && !slices.ContainsFunc(realm.Config.Modes, func(m game.Mode) bool { return m.Rating.Algorithm == rating.Custom }) {
-		return nil, errors.New("lobby: Hooks.RatingOf is asked only for modes whose rating algorithm is custom, and there is none")
-	}
-	l := &Lobby{admit: hooks.Admit, modes: []protocol.Mode{}}
-	l.gateway = engine.NewGateway(realm, engine.Hooks{Rating: hooks.RatingOf, Start: hooks.OnStart, Pass: hooks.JoinToken, Cancel: hooks.OnCancel, Finish: hooks.OnFinish})
-	for _, mode := range realm.Config.Modes {
-		l.modes = append(l.modes, protocol.Mode{ID: mode.ID, Teams: mode.Teams, TeamSize: mode.TeamSize, AllowNoFill: mode.AllowNoFill, Roles: mode.Roles()})
-	}
+	l := &Lobby{gateway: engine.NewGateway(realm, hooks.forEngine())}
+	l.hooks.Store(&hooks)
 	return l, nil
+}
+
+// Configure replaces the rules and the hooks of a lobby that may be running, or
+// returns an error and changes nothing. Tickets keep their places, and matches the
+// settings that they were made under. Once no lobby of the realm has a mode, its
+// tickets end with a notice.
+func (l *Lobby) Configure(config game.Config, hooks Hooks) error {
+	if err := cmp.Or(config.Validate(), hooks.check(&config)); err != nil {
+		return err
+	}
+	l.hooks.Store(&hooks)
+	l.gateway.Configure(config, hooks.forEngine())
+	return nil
 }
 
 // Run serves until ctx ends, and may be called once. It then closes every

@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
 )
 
@@ -31,3 +32,13 @@ func (m *Matcher) Ready() error { return m.engine.Ready() }
 
 // Leading returns the modes that the matcher leads now.
 func (m *Matcher) Leading() []string { return m.engine.Leading() }
+
+// Configure replaces the rules of a matcher that may be running, or returns an error
+// and changes nothing.
+func (m *Matcher) Configure(config game.Config) error {
+	err := config.Validate()
+	if err == nil {
+		m.engine.Configure(config)
+	}
+	return err
+}

@@ -82,7 +82,7 @@ func (l *Lobby) Attributes(ctx context.Context, playerID string) (game.Attribute
 // kept for good, override those from the sign-in and the client, and count from
 // the player's next ticket.
 func (l *Lobby) SetAttributes(ctx context.Context, playerID string, values game.Attributes) error {
-	checked, err := l.gateway.Config.CheckAttributes(values)
+	checked, err := l.gateway.Config().CheckAttributes(values)
 	if err = cmp.Or(game.CheckPlayerID(playerID), err); err != nil {
 		return err
 	}

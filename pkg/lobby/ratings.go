@@ -13,7 +13,7 @@ import (
 
 // Rating returns a player's stored rating in a mode or pool, or else the initial one.
 func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating, error) {
-	rated, err := checkRating(l.gateway.Config, game.PlayerRating{Player: playerID, Mode: mode})
+	rated, err := checkRating(l.gateway.Config(), game.PlayerRating{Player: playerID, Mode: mode})
 	if err != nil {
 		return game.Rating{}, err
 	}
@@ -23,7 +23,7 @@ func (l *Lobby) Rating(ctx context.Context, playerID, mode string) (game.Rating,
 // SetRating stores a player's rating in a mode or pool. It counts from their next
 // ticket or result.
 func (l *Lobby) SetRating(ctx context.Context, playerID, mode string, rating game.Rating) error {
-	rated, err := checkRating(l.gateway.Config, game.PlayerRating{Player: playerID, Mode: mode, Rating: rating})
+	rated, err := checkRating(l.gateway.Config(), game.PlayerRating{Player: playerID, Mode: mode, Rating: rating})
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func ImportRatings(ctx context.Context, o Options, all []game.PlayerRating) erro
 		return err
 	}
 	for i, r := range all {
-		if _, err := checkRating(realm.Config, r); err != nil {
+		if _, err := checkRating(realm.Config(), r); err != nil {
 			return fmt.Errorf("rating %d: %w", i+1, err)
 		}
 	}

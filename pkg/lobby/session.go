@@ -41,14 +41,12 @@ type Session struct {
 // Connect adds a connection from address, which is used for limits and passed
 // to the Admit hook. Call [Session.Disconnect] when the connection is gone.
 func (l *Lobby) Connect(t Transport, address string) *Session {
-	config := l.gateway.Config
-	s := &Session{
-		lobby: l, conn: l.gateway.Open(t), address: address,
-		allowed:   rate.NewLimiter(rate.Limit(config.RatePerSecond), config.RatePerSecond),
-		tolerated: rate.NewLimiter(rate.Limit(floodFactor*config.RatePerSecond), floodFactor*config.RatePerSecond),
-	}
+	config := l.gateway.Config()
+	s := &Session{lobby: l, conn: l.gateway.Open(t), address: address}
+	s.setRate(config.RatePerSecond)
 	s.helloTimer = time.AfterFunc(config.HelloTimeout, func() {
-		s.refuse("", protocol.BadRequest.Errorf("no hello within %v", config.HelloTimeout))
+		s.answer("", nil, protocol.BadRequest.Errorf("no hello within %v", config.HelloTimeout))
+		s.turnAway(protocol.BadRequest)
 	})
 	return s
 }
@@ -67,68 +65,80 @@ func (s *Session) Handle(frame []byte) {
 		return
 	}
 	id, request, err := protocol.DecodeRequest(frame)
+	limit := s.lobby.gateway.Config().RatePerSecond
+	if s.allowed.Burst() != limit {
+		s.setRate(limit)
+	}
 	switch {
 	case !s.conn.Welcomed():
 		s.helloTimer.Stop()
 		if err == nil {
 			err = s.hello(request)
 		}
-		if err != nil {
-			s.refuse(id, protocol.AsError(err))
-			return
+		if s.answer(id, request, err); err != nil {
+			s.turnAway(protocol.AsError(err).Code)
 		}
-		s.conn.Send(rules.Answer(id, nil))
 	case !s.tolerated.Allow():
 		s.conn.Close(protocol.CloseFlooding, "far too many messages")
 	case !s.allowed.Allow():
-		limit := s.lobby.gateway.Config.RatePerSecond
-		s.answer(id, protocol.RateLimited.Errorf("more than %d messages a second", limit).RetryAfter(time.Second/time.Duration(limit)))
+		s.answer(id, request, protocol.RateLimited.Errorf("more than %d messages a second", limit).RetryAfter(time.Second/time.Duration(limit)))
 	case err != nil:
-		s.answer(id, err)
+		s.answer(id, nil, err)
 	default:
 		s.serve(id, request)
 	}
 }
 
+func (s *Session) setRate(perSecond int) {
+	s.allowed = rate.NewLimiter(rate.Limit(perSecond), perSecond)
+	s.tolerated = rate.NewLimiter(rate.Limit(floodFactor*perSecond), floodFactor*perSecond)
+}
+
 // serve answers what concerns only this connection, and commits the rest.
 func (s *Session) serve(id string, request protocol.Request) {
+	var err error
 	switch req := request.(type) {
 	case *protocol.Ping:
 		s.conn.Send(state.Frame(&protocol.Pong{Now: s.lobby.gateway.Now()}))
 	case *protocol.RoomsWatch:
-		if mode := req.Filter.Mode; mode != "" && s.lobby.gateway.Config.Mode(mode) == nil {
-			s.answer(id, protocol.UnknownMode.Errorf("there is no mode %.64q", mode))
-			return
+		if mode := req.Filter.Mode; mode != "" && s.lobby.gateway.Config().Mode(mode) == nil {
+			err = protocol.UnknownMode.Errorf("there is no mode %.64q", mode)
+		} else {
+			s.conn.Watch(req.Filter)
 		}
-		s.conn.Watch(req.Filter)
 	case *protocol.RoomsUnwatch:
 		s.conn.Unwatch()
 	default:
-		// The answer comes through Redis, in order with the state that it caused.
-		err := s.lobby.gateway.Capacity(request)
-		if err == nil {
+		if err = s.lobby.gateway.Capacity(request); err == nil {
 			err = s.conn.Command(rules.Command{Address: s.address, ID: id, Key: requestKey(id), Request: request})
 		}
-		if err != nil && !errors.Is(err, engine.ErrClosed) {
-			s.answer(id, err)
+		// The answer has come through Redis, in order with the state that it caused.
+		if err == nil || errors.Is(err, engine.ErrClosed) {
+			return
 		}
-		return
 	}
-	s.conn.Send(rules.Answer(id, nil))
+	s.answer(id, request, err)
 }
 
-func (s *Session) answer(id string, err error) { s.conn.Send(rules.Answer(id, protocol.AsError(err))) }
+// answer answers a request that no commit has.
+func (s *Session) answer(id string, request protocol.Request, err error) {
+	var refusal *protocol.Error
+	if err != nil {
+		refusal = protocol.AsError(err)
+	}
+	s.lobby.gateway.Note(rules.Answered(request, refusal))
+	s.conn.Send(rules.Answer(id, refusal))
+}
 
-// refuse ends a connection that was not admitted.
-func (s *Session) refuse(id string, refusal *protocol.Error) {
-	s.answer(id, refusal)
+// turnAway ends a connection that was not admitted.
+func (s *Session) turnAway(why protocol.Code) {
 	code := protocol.CloseRefused
-	if refusal.Code.Temporary() {
+	if why.Temporary() {
 		code = protocol.CloseOverloaded
-	} else if refusal.Code == protocol.Banned {
+	} else if why == protocol.Banned {
 		code = protocol.CloseBanned
 	}
-	s.conn.Close(code, string(refusal.Code))
+	s.conn.Close(code, string(why))
 }
 
 func requestKey(id string) (key state.RequestKey) {

@@ -14,6 +14,9 @@ func EncodeRequest(id string, r Request) ([]byte, error) {
 	return encode(envelope{Type: requests.name(r), ID: id}, r)
 }
 
+// TypeOf returns a request's "type", or "" for nil.
+func TypeOf(r Request) string { return requests.name(r) }
+
 // DecodeRequest checks and parses a client's frame. The error is a
 // [BadRequest] that names the cause; the id comes with it if it was readable.
 func DecodeRequest(frame []byte) (id string, r Request, err error) {

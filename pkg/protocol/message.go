@@ -12,6 +12,7 @@ var messages = newRegistry(map[string]Message{
 	"pong":     &Pong{},
 	"state":    &Parts{},
 	"rooms":    &Rooms{},
+	"modes":    &Modes{},
 	"chat":     &Chat{},
 	"accepted": &Accepted{},
 })
@@ -33,6 +34,11 @@ type Mode struct {
 	TeamSize    int            `json:"teamSize"`
 	AllowNoFill bool           `json:"allowNoFill,omitempty"`
 	Roles       map[string]int `json:"roles,omitempty"` // how many of each a team has
+}
+
+// Modes replaces those of the [Welcome], when the lobby's config has changed.
+type Modes struct {
+	Modes []Mode `json:"modes"`
 }
 
 // OK answers a request that had an id, after the state it caused.
@@ -78,6 +84,7 @@ type Accepted struct {
 }
 
 func (*Welcome) message()  {}
+func (*Modes) message()    {}
 func (*OK) message()       {}
 func (*Error) message()    {}
 func (*Pong) message()     {}

@@ -207,6 +207,7 @@ const (
 	ReasonSeatGone            Reason = "seat-gone"            // the running game no longer has the seat that it offered
 	ReasonGameEnded           Reason = "game-ended"           // the backend ended the game, or the player's part in it
 	ReasonLeaver              Reason = "leaver"               // a result named the player as a leaver, which locks them out
+	ReasonModeChanged         Reason = "mode-changed"         // the ticket's mode was removed, or no longer takes it
 	ReasonRoomClosed          Reason = "room-closed"          // the backend closed the room
 	ReasonKicked              Reason = "kicked"               // the host removed the player
 )

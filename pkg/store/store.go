@@ -93,6 +93,18 @@ func (s *Store) Scan(ctx context.Context, index string, visit func([]Entry) erro
 	}
 }
 
+// Lowest returns the lowest score in an index, or 0 if it is empty.
+func (s *Store) Lowest(ctx context.Context, index string) (int64, error) {
+	first, err := s.redis.ZRangeWithScores(ctx, s.keys.index(index), 0, 0).Result()
+	if err != nil {
+		return 0, fmt.Errorf("read index %s: %w", index, err)
+	}
+	if len(first) == 0 {
+		return 0, nil
+	}
+	return int64(first[0].Score), nil
+}
+
 // After returns up to limit members that follow one, in the order of their bytes.
 // It is for an index whose scores are all equal.
 func (s *Store) After(ctx context.Context, index, member string, limit int) ([]string, error) {

@@ -13,21 +13,22 @@ const overloadedAt = 16 * maxRound
 // Capacity returns a refusal if the request would begin new work for which there is
 // no room. Those who are already in a room, a queue or a match are always served.
 func (g *Gateway) Capacity(request protocol.Request) error {
-	g.outlook.mu.Lock()
-	rooms, queues := g.outlook.rooms, g.outlook.queues
-	g.outlook.mu.Unlock()
+	rooms, queues := g.outlook.current()
 	switch req := request.(type) {
 	case *protocol.Hello:
 		if req.Resume != "" {
 			return nil
 		}
 	case *protocol.RoomCreate:
-		if rooms >= g.Config.MaxRooms {
-			return shed("the lobby has its most rooms, %d", g.Config.MaxRooms)
+		if rooms >= g.Config().MaxRooms {
+			return shed("the lobby has its most rooms, %d", g.Config().MaxRooms)
 		}
 	case *protocol.QueueJoin:
-		if queues[req.Mode].tickets >= g.Config.MaxTickets {
-			return shed("the queue has its most tickets, %d", g.Config.MaxTickets)
+		if queues[req.Mode].paused {
+			return protocol.Locked.Errorf("mode %s is paused", req.Mode)
+		}
+		if queues[req.Mode].tickets >= g.Config().MaxTickets {
+			return shed("the queue has its most tickets, %d", g.Config().MaxTickets)
 		}
 	default:
 		return nil

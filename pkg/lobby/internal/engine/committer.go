@@ -6,7 +6,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/store"
 )
@@ -33,24 +31,6 @@ var (
 	errContended = errors.New("too many conflicts")
 	errStopped   = errors.New("the lobby is not running")
 )
-
-// Realm is what gateways and matchers both run on.
-type Realm struct {
-	Name   string
-	Store  *store.Store
-	Config *game.Config
-	Log    *slog.Logger
-	// Now is the time on Redis's clock, unless a test simulates one.
-	Now func() int64
-
-	replicas int // that a commit waits for
-}
-
-// durable returns the realm for commits that must survive a failover.
-func (r Realm) durable() Realm {
-	r.replicas = r.Config.WaitReplicas
-	return r
-}
 
 // Rule decides on the records of a transaction. If it returns an error, its
 // changes are dropped.
@@ -79,7 +59,6 @@ type term struct {
 // busier a process is, the more rules share each trip to Redis.
 type committer struct {
 	Realm
-	hooks  state.Hooks
 	fenced func(term) // called when a term turns out to be over
 	wake   chan struct{}
 
@@ -89,8 +68,8 @@ type committer struct {
 	stopped bool
 }
 
-func newCommitter(realm Realm, hooks state.Hooks, fenced func(term)) *committer {
-	return &committer{Realm: realm, hooks: hooks, fenced: fenced, wake: make(chan struct{}, 1)}
+func newCommitter(realm Realm, fenced func(term)) *committer {
+	return &committer{Realm: realm, fenced: fenced, wake: make(chan struct{}, 1)}
 }
 
 func (c *committer) setTerm(t term) {
@@ -192,7 +171,7 @@ func (c *committer) take(most int) ([]*job, term) {
 }
 
 func (c *committer) commit(ctx context.Context, t term, jobs []*job) {
-	groups, err := c.newRound(t, c.hooks).play(ctx, jobs)
+	groups, err := c.newRound(t).play(ctx, jobs)
 	if errors.Is(err, store.ErrFenced) {
 		c.fenced(t)
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -206,11 +185,15 @@ func (c *committer) commit(ctx context.Context, t term, jobs []*job) {
 	}
 	for _, g := range groups {
 		if !g.held {
+			c.metrics.conflicts.Inc()
 			c.retry(g.runs)
 			continue
 		}
 		for _, r := range g.runs {
 			c.logBroken(r.err)
+			for _, event := range r.effects.Events {
+				c.Note(event)
+			}
 			r.job.done(r.err)
 		}
 	}

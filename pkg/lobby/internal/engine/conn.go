@@ -109,7 +109,10 @@ func (c *Conn) shut(code int, reason string) player.Link {
 	g.listing.unwatch(c)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	delete(g.conns, c.id)
+	if g.conns[c.id] != nil {
+		delete(g.conns, c.id)
+		g.metrics.connections.Dec()
+	}
 	return link
 }
 

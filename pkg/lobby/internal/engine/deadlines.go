@@ -43,7 +43,7 @@ func (g *Gateway) sweep(ctx context.Context) {
 // countQueued counts each mode's players, as far as a full match.
 func (g *Gateway) countQueued(ctx context.Context) (map[string]int, error) {
 	queued := map[string]int{}
-	for _, mode := range g.Config.Modes {
+	for _, mode := range g.Config().Modes {
 		tickets, err := g.readQueue(ctx, mode.ID, mode.Teams*mode.TeamSize)
 		if err != nil {
 			return nil, err

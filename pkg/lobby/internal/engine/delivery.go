@@ -64,7 +64,8 @@ func (g *Gateway) joinTokenField(encodedPass []byte) (field []byte) {
 
 // JoinToken returns "" if the gateway has no such hook.
 func (g *Gateway) JoinToken(pass game.Pass) string {
-	if g.hooks.Pass == nil {
+	mint := g.hooks().Pass
+	if mint == nil {
 		return ""
 	}
 	defer func() {
@@ -72,7 +73,7 @@ func (g *Gateway) JoinToken(pass game.Pass) string {
 			g.Log.Error("the join token hook panicked", "cause", cause)
 		}
 	}()
-	return g.hooks.Pass(pass)
+	return mint(pass)
 }
 
 // receive takes an item, and reports whether it has begun a state message.

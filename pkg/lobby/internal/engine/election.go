@@ -6,9 +6,11 @@ import (
 	"errors"
 	"hash/fnv"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
@@ -33,7 +35,8 @@ type Matcher struct {
 	// Searched, if set, is told whenever a mode's search has nothing left to do.
 	Searched func(mode string)
 
-	self    string // its entry in the list: a random id and its modes
+	id      string
+	listed  string // its entry in the list of matchers
 	checked bool   // the realm's format
 
 	mu      sync.Mutex
@@ -43,18 +46,31 @@ type Matcher struct {
 
 // leader is a term as the leader of one mode.
 type leader struct {
-	lease store.Lease
-	stop  context.CancelFunc
-	ended chan struct{}
+	lease  store.Lease
+	stop   context.CancelFunc
+	ended  chan struct{}
+	under  *settings
+	paused atomic.Bool
 }
 
 // NewMatcher returns a matcher that is not running yet.
 func NewMatcher(realm Realm) *Matcher {
-	self := rand.Text()[:12]
-	for _, mode := range realm.Config.Modes {
-		self += " " + mode.ID
-	}
-	return &Matcher{Realm: realm, self: self, err: errStopped, leading: map[string]*leader{}}
+	return &Matcher{Realm: realm, id: rand.Text()[:12], err: errStopped, leading: map[string]*leader{}}
+}
+
+// Configure replaces the rules. Each search then begins again, with the same tickets.
+func (m *Matcher) Configure(config game.Config) { m.configure(config, Hooks{}) }
+
+// entry describes the matcher in the list: "id/name/digest mode mode …".
+func (m *Matcher) entry(live *settings) string {
+	return strings.Join(append([]string{m.id + "/" + url.PathEscape(m.Process) + "/" + live.digest}, live.modeIDs()...), " ")
+}
+
+func processOf(entry string) game.Process {
+	head, _, _ := strings.Cut(entry, " ")
+	fields := append(strings.Split(head, "/"), "", "")
+	name, _ := url.PathUnescape(fields[1])
+	return game.Process{ID: fields[0], Name: name, Config: fields[2]}
 }
 
 // Ready returns why the matcher cannot lead right now, or nil.
@@ -96,7 +112,7 @@ func (m *Matcher) Run(ctx context.Context) (fatal error) {
 		m.resign(last, mode)
 	}
 	leave := m.Store.NewCommit()
-	leave.Remove(state.Matchers, m.self)
+	leave.Remove(state.Matchers, m.listed)
 	_, _ = m.Store.Apply(last, store.Lease{}, leave)
 	return fatal
 }
@@ -118,51 +134,74 @@ func (m *Matcher) elect(ctx context.Context) error {
 		}
 		m.checked = true
 	}
-	matchers, err := m.enlist(ctx)
+	live := m.live.Load()
+	matchers, err := m.enlist(ctx, m.entry(live))
+	if err != nil {
+		return err
+	}
+	paused, err := m.readModes(ctx)
 	if err != nil {
 		return err
 	}
 	share := shareModes(m.Name, matchers)
-	for i := range m.Config.Modes {
-		mode := &m.Config.Modes[i]
-		switch l, mine := m.leading[mode.ID], share[mode.ID] == m.self; {
-		case l == nil && mine:
-			err = m.bid(ctx, mode)
-		case l != nil && mine:
-			if err = m.Store.Renew(ctx, l.lease, leaderFor); errors.Is(err, store.ErrFenced) {
-				m.resign(ctx, mode.ID)
-				err = nil
+	for _, mode := range m.Leading() {
+		l := m.leading[mode]
+		l.paused.Store(paused[mode])
+		if l.under == live && share[mode] == m.listed {
+			if err = m.Store.Renew(ctx, l.lease, leaderFor); err == nil {
+				continue
+			} else if !errors.Is(err, store.ErrFenced) {
+				return err
 			}
-		case l != nil:
-			m.resign(ctx, mode.ID)
 		}
-		if err != nil {
-			return err
+		m.resign(ctx, mode)
+	}
+	for i := range live.config.Modes {
+		mode := &live.config.Modes[i]
+		m.metrics.leader.WithLabelValues(mode.ID).Add(0)
+		if m.leading[mode.ID] == nil && share[mode.ID] == m.listed {
+			l := &leader{under: live, ended: make(chan struct{})}
+			l.paused.Store(paused[mode.ID])
+			if err := m.bid(ctx, mode, l); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 // enlist renews the matcher's entry, drops those that ran out, and returns the rest.
-func (m *Matcher) enlist(ctx context.Context) ([]string, error) {
-	now, live := m.Store.Now(), []string{m.self}
+func (m *Matcher) enlist(ctx context.Context, entry string) ([]string, error) {
+	live, dead, err := m.readMatchers(ctx)
+	if err != nil {
+		return nil, err
+	}
 	update := m.Store.NewCommit()
-	err := m.Store.Scan(ctx, state.Matchers, func(page []store.Entry) error {
+	if entry != m.listed {
+		dead, live = append(dead, m.listed), slices.DeleteFunc(live, func(other string) bool { return other == m.listed })
+	}
+	for _, other := range dead {
+		update.Remove(state.Matchers, other)
+	}
+	m.listed = entry
+	update.Add(state.Matchers, entry, m.Store.Now()+leaderFor.Milliseconds())
+	_, err = m.Store.Apply(ctx, store.Lease{}, update)
+	return append(live, entry), err
+}
+
+func (r Realm) readMatchers(ctx context.Context) (live, dead []string, err error) {
+	now := r.Store.Now()
+	err = r.Store.Scan(ctx, state.Matchers, func(page []store.Entry) error {
 		for _, entry := range page {
 			if entry.Score < now {
-				update.Remove(state.Matchers, entry.Member)
+				dead = append(dead, entry.Member)
 			} else {
 				live = append(live, entry.Member)
 			}
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	update.Add(state.Matchers, m.self, now+leaderFor.Milliseconds())
-	_, err = m.Store.Apply(ctx, store.Lease{}, update)
-	return live, err
+	return live, dead, err
 }
 
 // shareModes gives each mode to the matcher with the fewest among those that know
@@ -171,7 +210,7 @@ func shareModes(realm string, matchers []string) map[string]string {
 	matchers = slices.Compact(slices.Sorted(slices.Values(matchers)))
 	hash := fnv.New32a()
 	hash.Write([]byte(realm))
-	turn := int(hash.Sum32() % uint32(len(matchers)))
+	turn := int(hash.Sum32() % uint32(max(1, len(matchers))))
 	bidders := map[string][]string{}
 	for _, matcher := range slices.Concat(matchers[turn:], matchers[:turn]) {
 		for _, mode := range strings.Fields(matcher)[1:] {
@@ -186,20 +225,23 @@ func shareModes(realm string, matchers []string) map[string]string {
 	return share
 }
 
-func (m *Matcher) bid(ctx context.Context, mode *game.Mode) error {
+func (m *Matcher) bid(ctx context.Context, mode *game.Mode, l *leader) error {
 	lease, won, err := m.Store.Acquire(ctx, state.LeaderLease(mode.ID), leaderFor)
 	if !won {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
-	l := &leader{lease: lease, stop: stop, ended: make(chan struct{})}
+	l.lease = lease
+	ctx, l.stop = context.WithCancel(ctx)
 	m.mu.Lock()
 	m.leading[mode.ID] = l
 	m.mu.Unlock()
 	m.Log.Info("leading", "mode", mode.ID)
 	go func() {
 		defer close(l.ended)
-		m.search(ctx, mode, lease)
+		m.metrics.leader.WithLabelValues(mode.ID).Set(1)
+		m.search(ctx, mode, l)
+		m.metrics.leader.DeleteLabelValues(mode.ID)
+		m.metrics.queueSize.DeleteLabelValues(mode.ID)
 	}()
 	return nil
 }

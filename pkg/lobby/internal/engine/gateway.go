@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,22 +23,12 @@ const (
 	stopTimeout = 3 * time.Second
 )
 
-// Hooks are the studio's functions that a gateway calls. Any may be nil.
-type Hooks struct {
-	Rating func(ctx context.Context, player, mode string) (float64, error)
-	Start  func(context.Context, game.Match) (game.Start, error)
-	Pass   func(game.Pass) string
-	Cancel func(context.Context, game.Match) error
-	Finish func(context.Context, game.Result) error
-}
-
 // Gateway serves the connections of one process in one realm.
 type Gateway struct {
 	Realm
 	// Stepped leaves all periodic work to [Gateway.Step], for a simulated clock.
 	Stepped bool
 
-	hooks     Hooks
 	committer *committer
 	durable   *committer // apart, so that nobody else waits for replicas
 	link      link
@@ -53,12 +44,25 @@ type Gateway struct {
 
 // NewGateway returns a gateway that is not running yet.
 func NewGateway(realm Realm, hooks Hooks) *Gateway {
-	g := &Gateway{Realm: realm, hooks: hooks, conns: map[uint64]*Conn{}, listing: newListing(realm)}
+	g := &Gateway{Realm: realm, conns: map[uint64]*Conn{}, listing: newListing(realm)}
 	g.link.started, g.link.err, g.link.since = make(chan struct{}), errStopped, time.Now()
 	g.tasks.running = map[string]bool{}
-	has := state.Hooks{Rating: hooks.Rating != nil, Start: hooks.Start != nil, Cancel: hooks.Cancel != nil, Finish: hooks.Finish != nil}
-	g.committer, g.durable = newCommitter(realm, has, g.fenced), newCommitter(realm.durable(), has, g.fenced)
+	g.committer, g.durable = newCommitter(realm, g.fenced), newCommitter(realm.durable(), g.fenced)
+	g.configure(*g.Config(), hooks)
 	return g
+}
+
+// Configure replaces the rules and the hooks, and tells the clients of new modes.
+func (g *Gateway) Configure(config game.Config, hooks Hooks) {
+	before := g.Modes()
+	if g.configure(config, hooks); !reflect.DeepEqual(before, g.Modes()) {
+		frame := state.Frame(&protocol.Modes{Modes: g.Modes()})
+		for _, c := range g.connections() {
+			if c.Welcomed() {
+				c.Send(frame)
+			}
+		}
+	}
 }
 
 // Run serves until ctx ends, then closes every connection and hands its players
@@ -112,7 +116,7 @@ func (g *Gateway) Do(ctx context.Context, rule Rule) error {
 
 // DoDurably is [Gateway.Do] that also waits for the config's replicas.
 func (g *Gateway) DoDurably(ctx context.Context, rule Rule) error {
-	if g.Config.WaitReplicas == 0 {
+	if g.Config().WaitReplicas == 0 {
 		return g.Do(ctx, rule)
 	}
 	if err := g.Ready(); err != nil {
@@ -128,6 +132,7 @@ func (g *Gateway) Open(transport Transport) *Conn {
 	closed := g.closed
 	if !closed {
 		g.conns[c.id] = c
+		g.metrics.connections.Inc()
 	}
 	g.mu.Unlock()
 	if closed {

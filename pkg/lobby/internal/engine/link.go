@@ -91,6 +91,7 @@ func (g *Gateway) serve(ctx context.Context) error {
 	if g.link.ups++; g.link.ups == 1 {
 		close(g.link.started)
 	} else {
+		g.metrics.resyncs.Inc()
 		g.Log.Info("the link to Redis is back; sending every player their state")
 	}
 	g.link.mu.Unlock()

@@ -114,7 +114,7 @@ func (l *listing) catchUp() bool {
 }
 
 func (l *listing) render(filter filter) []byte {
-	limit := l.mirror.Config.ListLimit
+	limit := l.mirror.Config().ListLimit
 	top := make([]protocol.ListedRoom, 0, limit+1)
 	for _, listed := range l.rooms {
 		room := &listed.Room

@@ -20,11 +20,13 @@ func (g *Gateway) register(ctx context.Context) error {
 	var secret []byte
 	next := term{gateway: rand.Text()[:12]}
 	err := g.once(ctx, func(tx *state.Tx) error {
-		record := &state.Gateway{ID: next.gateway, Timer: tx.After(deadAfter)}
+		record := &state.Gateway{ID: next.gateway}
+		g.describe(tx, record)
 		tx.Create(record)
 		tx.Also(func(c *store.Commit) { next.lease = c.Grant(record.Key()) })
 		err := state.CheckFormat(tx)
 		secret = tx.Format().Secret
+		tx.NoteModes(record.Modes)
 		return err
 	})
 	if err == nil {
@@ -41,9 +43,19 @@ func (g *Gateway) renew(ctx context.Context) error {
 		if record == nil {
 			return store.ErrFenced
 		}
-		record.Timer = tx.After(deadAfter)
+		if before := record.Config; g.describe(tx, record) != before {
+			tx.NoteModes(record.Modes)
+		}
 		return nil
 	}})
+}
+
+// describe brings the gateway's record up to date, and returns its digest.
+func (g *Gateway) describe(tx *state.Tx, record *state.Gateway) string {
+	live := g.live.Load()
+	record.Timer, record.Name, record.Draining = tx.After(deadAfter), g.Process, g.Closed()
+	record.Config, record.Modes = live.digest, live.modeIDs()
+	return record.Config
 }
 
 // pulse shows that the gateway lives, and refreshes what it only estimates. A
@@ -51,6 +63,7 @@ func (g *Gateway) renew(ctx context.Context) error {
 func (g *Gateway) pulse(ctx context.Context) {
 	if g.Ready() == nil && g.renew(ctx) == nil && g.Store.SyncClock(ctx) == nil {
 		g.refreshOutlook(ctx)
+		g.endRemovedModes(ctx)
 	}
 }
 

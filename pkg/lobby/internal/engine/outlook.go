@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,12 +25,18 @@ type outlook struct {
 type queueOutlook struct {
 	tickets int
 	waits   *state.Waits
+	paused  bool
 }
 
 func (g *Gateway) refreshOutlook(ctx context.Context) {
+	paused, err := g.readModes(ctx)
+	if err != nil {
+		return
+	}
+	modes := slices.Collect(maps.Keys(paused))
 	var indexes, keys []string
-	for _, mode := range g.Config.Modes {
-		indexes, keys = append(indexes, state.QueueIndex(mode.ID)), append(keys, state.WaitsKey(mode.ID))
+	for _, mode := range modes {
+		indexes, keys = append(indexes, state.QueueIndex(mode)), append(keys, state.WaitsKey(mode))
 	}
 	at := g.Now()
 	counts, err := g.Store.Count(ctx, append(indexes, state.Rooms)...)
@@ -40,9 +48,9 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 		return
 	}
 	queues := map[string]queueOutlook{}
-	for i, mode := range g.Config.Modes {
+	for i, mode := range modes {
 		waits, _ := records[i].(*state.Waits)
-		queues[mode.ID] = queueOutlook{tickets: counts[i], waits: waits}
+		queues[mode] = queueOutlook{tickets: counts[i], waits: waits, paused: paused[mode]}
 	}
 	g.outlook.mu.Lock()
 	g.outlook.at, g.outlook.rooms, g.outlook.queues = at, counts[len(indexes)], queues
@@ -50,6 +58,13 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 	for _, c := range g.connections() {
 		c.refreshQueued()
 	}
+}
+
+// current returns the number of rooms, and the queues in a map that is never changed.
+func (o *outlook) current() (rooms int, queues map[string]queueOutlook) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.rooms, o.queues
 }
 
 // prospects returns the queued part of a ticket as things stand.
@@ -62,7 +77,7 @@ func (g *Gateway) prospects(t *state.QueuedView) protocol.Queued {
 	if counted {
 		q.Waiting = max(0, q.Waiting-1)
 	}
-	if mode := g.Config.Mode(t.Mode); mode != nil {
+	if mode := g.Config().Mode(t.Mode); mode != nil {
 		q.Window = mode.WindowAfter((time.Duration(now-t.Since) * time.Millisecond).Truncate(time.Second))
 	}
 	return q
@@ -98,7 +113,7 @@ func (c *Conn) refreshQueued() {
 		return
 	}
 	now, told := c.gateway.prospects(&c.ticket.QueuedView), c.ticket.told
-	mode := c.gateway.Config.Mode(now.Mode)
+	mode := c.gateway.Config().Mode(now.Mode)
 	widest := mode != nil && now.Window == mode.MaxWindow && told.Window != now.Window
 	if widest || off(now.Waiting, told.Waiting) || off(now.Window, told.Window) || off(now.EstimateMs, told.EstimateMs) {
 		c.parts = []part{{name: state.QueuedPart, body: c.tell(now)}}

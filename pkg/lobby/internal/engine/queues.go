@@ -45,6 +45,13 @@ func (q *queues) remove(id string) {
 	delete(q.versionOf, id)
 }
 
+func (q *queues) len() (n int) {
+	for _, queue := range q.byVersion {
+		n += queue.Len()
+	}
+	return n
+}
+
 func (q *queues) search(now time.Time) (matches []matchmaker.Match, more bool) {
 	for version, queue := range q.byVersion {
 		found, left := queue.Search(now, searchBudget)

@@ -39,9 +39,9 @@ func (g *Gateway) WithRatings(ratings map[string]float64, commit func(ratings ma
 func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
 	defer cancel()
-	ratings := map[string]float64{}
+	ratings, ask := map[string]float64{}, g.hooks().Rating
 	for _, id := range need.Players {
-		rating, err := Call(ctx, func() (float64, error) { return g.hooks.Rating(ctx, id, need.Mode) })
+		rating, err := Call(ctx, func() (float64, error) { return ask(ctx, id, need.Mode) })
 		if err == nil && (math.IsNaN(rating) || math.IsInf(rating, 0)) {
 			err = fmt.Errorf("%v is not a rating", rating)
 		}
@@ -82,7 +82,7 @@ func (r Realm) ExportRatings(ctx context.Context, each func(game.PlayerRating) e
 func (r Realm) ImportRatings(ctx context.Context, all []game.PlayerRating) error {
 	byMode := map[*game.Mode][]game.PlayerRating{}
 	for _, one := range all {
-		mode := r.Config.RatedBy(one.Mode)
+		mode := r.Config().RatedBy(one.Mode)
 		byMode[mode] = append(byMode[mode], one)
 	}
 	for mode, ratings := range byMode {

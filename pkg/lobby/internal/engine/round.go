@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/store"
@@ -22,6 +23,7 @@ import (
 //  4. Send all the commits in one trip.
 type round struct {
 	store    *store.Store
+	metrics  *metrics
 	lease    store.Lease
 	replicas int
 	env      state.Env
@@ -64,17 +66,23 @@ type (
 	collided struct{} // its random key is in use
 )
 
-func (r Realm) newRound(t term, hooks state.Hooks) *round {
-	return &round{
-		store: r.Store, lease: t.lease, replicas: r.replicas, cells: map[string]*cell{},
-		env: state.Env{Realm: r.Name, Config: r.Config, Hooks: hooks, Gateway: t.gateway, Now: r.Now()},
+func (r Realm) newRound(t term) *round {
+	live := r.live.Load()
+	h := &live.hooks
+	round := &round{store: r.Store, metrics: r.metrics, lease: t.lease, cells: map[string]*cell{}, env: state.Env{
+		Realm: r.Name, Config: &live.config, Gateway: t.gateway, Now: r.Now(),
+		Hooks: state.Hooks{Rating: h.Rating != nil, Start: h.Start != nil, Cancel: h.Cancel != nil, Finish: h.Finish != nil},
+	}}
+	if r.durably {
+		round.replicas = live.config.WaitReplicas
 	}
+	return round
 }
 
 // once commits a rule outside any committer, with no fence.
 func (r Realm) once(ctx context.Context, rule Rule) error {
 	for range maxConflicts {
-		groups, err := r.newRound(term{}, state.Hooks{}).play(ctx, []*job{{rule: rule}})
+		groups, err := r.newRound(term{}).play(ctx, []*job{{rule: rule}})
 		if err != nil {
 			return err
 		}
@@ -115,6 +123,7 @@ func (r *round) play(ctx context.Context, jobs []*job) ([]*group, error) {
 }
 
 func (r *round) apply(ctx context.Context, commits []*store.Commit) ([]bool, error) {
+	defer observeSince(r.metrics.commits, time.Now())
 	if r.replicas > 0 {
 		return r.store.ApplyReplicated(ctx, r.replicas, r.lease, commits...)
 	}
@@ -208,6 +217,10 @@ func (r *round) AssumeAbsent(key string) {
 }
 
 func (r *round) fetch(ctx context.Context) error {
+	if len(r.wanted) == 0 {
+		return nil
+	}
+	defer observeSince(r.metrics.reads, time.Now())
 	keys := make([]string, len(r.wanted))
 	for i, c := range r.wanted {
 		keys[i] = c.key

@@ -11,50 +11,56 @@ import (
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/matchmaker"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // searcher is the work of a mode's leader. It only proposes: the commit decides.
 type searcher struct {
 	Realm
 	mode      *game.Mode
+	under     *settings
 	committer *committer
-	queues    *queues // nil until the mirror has loaded
+	unfit     map[string]error // tickets that the mode does not take, by key
+	made      state.Span       // not yet stored
+	queues    *queues          // nil until the mirror has loaded
 	vacancies vacancies
 	waits     []state.Waited // not yet stored
 	noted     int64          // when they last were
 }
 
 // search matches a mode's tickets until ctx ends or the lease is lost.
-func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease) {
+func (m *Matcher) search(ctx context.Context, mode *game.Mode, l *leader) {
 	var loops sync.WaitGroup
 	defer loops.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &searcher{Realm: m.Realm, mode: mode, committer: newCommitter(m.Realm, state.Hooks{}, func(term) { stop() })}
-	s.committer.setTerm(term{lease: lease})
+	s := &searcher{Realm: m.Realm, mode: mode, under: l.under, committer: newCommitter(m.Realm, func(term) { stop() })}
+	s.committer.setTerm(term{lease: l.lease})
 	tickets := newMirror[state.Ticket](m.Realm, state.QueueIndex(mode.ID))
 	games := newMirror[state.Vacancy](m.Realm, state.VacancyIndex(mode.ID))
 	loops.Go(func() { s.committer.run(ctx) })
 	loops.Go(func() { games.run(ctx) })
 	loops.Go(func() { tickets.run(ctx) })
 
-	ticker := time.NewTicker(m.Config.MatchEvery)
+	// A series that starts at zero shows its first match in a rate.
+	m.metrics.matches.WithLabelValues(mode.ID)
+	size, took := m.metrics.queueSize.WithLabelValues(mode.ID), m.metrics.search.WithLabelValues(mode.ID)
+	ticker := time.NewTicker(m.Config().MatchEvery)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		s.apply(tickets.take())
 		s.vacancies.apply(games.take())
 		if s.queues != nil && s.vacancies.loaded {
-			// Running games choose first, since their players are already waiting.
-			now := time.UnixMilli(m.Now())
-			proposals := s.fill(now)
-			found, more := s.queues.search(now)
-			for _, proposal := range found {
-				proposals = append(proposals, s.newMatch(proposal))
+			var proposals []proposal
+			var more bool
+			if start := time.Now(); !l.paused.Load() {
+				proposals, more = s.find(time.UnixMilli(m.Now()))
+				observeSince(took, start)
 			}
 			answered := s.propose(proposals)
+			size.Set(float64(s.queues.len()))
 			if s.noteWaits(ctx); answered && more {
 				continue
 			}
@@ -66,6 +72,7 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 		case <-tickets.wake:
 		case <-games.wake:
 		case <-ticker.C:
+			s.dismissUnfit(ctx)
 		case <-ctx.Done():
 		}
 	}
@@ -73,15 +80,50 @@ func (m *Matcher) search(ctx context.Context, mode *game.Mode, lease store.Lease
 
 func (s *searcher) apply(changes map[string]*state.Ticket, whole bool) {
 	if whole {
-		s.queues = newQueues(s.mode.Mode)
+		s.queues, s.unfit = newQueues(s.mode.Mode), map[string]error{}
 	}
 	for key, t := range changes {
-		if t == nil {
+		if delete(s.unfit, key); t == nil {
 			s.queues.remove(key)
-		} else if err := s.queues.add(t.Version, t.ForSearch()); err != nil {
-			s.Log.Warn("a ticket does not fit this matcher's config", "mode", s.mode.ID, "error", err)
+			continue
+		}
+		t.FillIn(&s.under.config)
+		if err := s.queues.add(t.Version, t.ForSearch()); err != nil {
+			s.unfit[key] = err
 		}
 	}
+}
+
+// dismissUnfit ends the tickets that the mode does not take, once every gateway has
+// these rules. Until then it may be the matcher that is behind.
+func (s *searcher) dismissUnfit(ctx context.Context) {
+	if len(s.unfit) == 0 {
+		return
+	}
+	gateways, err := s.readGateways(ctx)
+	if err != nil || slices.ContainsFunc(gateways, func(g *state.Gateway) bool { return g.Config != s.under.digest }) {
+		return
+	}
+	var rules []Rule
+	for key, why := range s.unfit {
+		rules = append(rules, func(tx *state.Tx) error {
+			if t, ok := tx.Load(key).(*state.Ticket); ok {
+				queue.Dismiss(tx, t, "the mode has changed: "+why.Error())
+			}
+			return nil
+		})
+	}
+	s.committer.doAll(rules) // those that fail stay unfit
+}
+
+// find lets running games choose first, since their players are already waiting.
+func (s *searcher) find(now time.Time) (proposals []proposal, more bool) {
+	proposals = s.fill(now)
+	found, more := s.queues.search(now)
+	for _, match := range found {
+		proposals = append(proposals, s.newMatch(match))
+	}
+	return proposals, more
 }
 
 // proposal is a new match, or seats in a running game, for some tickets.
@@ -89,12 +131,13 @@ type proposal struct {
 	id      string
 	tickets []matchmaker.Ticket
 	vacancy *vacancy // nil for a new match
+	quality float64
 	rule    Rule
 }
 
 func (s *searcher) newMatch(found matchmaker.Match) proposal {
 	id := uuid.NewString()
-	return proposal{id: id, tickets: slices.Concat(found.Teams...), rule: func(tx *state.Tx) error { return match.Offer(tx, id, s.mode, found) }}
+	return proposal{id: id, tickets: slices.Concat(found.Teams...), quality: found.Quality, rule: func(tx *state.Tx) error { return match.Offer(tx, id, s.mode, found) }}
 }
 
 func (s *searcher) fill(now time.Time) (proposals []proposal) {
@@ -123,7 +166,7 @@ func (s *searcher) propose(proposals []proposal) bool {
 			p.vacancy.outdated = true
 		}
 		if err == nil {
-			s.made(p)
+			s.count(p)
 			continue
 		}
 		stale, known := errors.AsType[match.Stale](err)
@@ -135,38 +178,4 @@ func (s *searcher) propose(proposals []proposal) bool {
 		}
 	}
 	return answered
-}
-
-func (s *searcher) made(p proposal) {
-	if p.vacancy != nil {
-		s.Log.Info("seats offered", "mode", s.mode.ID, "match_id", p.vacancy.game, "players", playerIDs(p.tickets))
-	} else {
-		s.Log.Info("match made", "mode", s.mode.ID, "match_id", p.id, "players", playerIDs(p.tickets))
-	}
-	for _, t := range p.tickets {
-		s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: time.UnixMilli(s.Now()).Sub(t.Since)})
-	}
-}
-
-// noteWaits stores the latest waits for the gateways' estimates, as often as
-// they read them. If that fails, the estimates only lag.
-func (s *searcher) noteWaits(ctx context.Context) {
-	if len(s.waits) == 0 || s.Now()-s.noted < state.RenewEvery.Milliseconds() {
-		return
-	}
-	samples := s.waits
-	s.waits, s.noted = nil, s.Now()
-	_ = s.committer.do(ctx, job{rule: func(tx *state.Tx) error {
-		tx.NoteWaits(s.mode.ID, samples)
-		return nil
-	}})
-}
-
-func playerIDs(tickets []matchmaker.Ticket) (ids []string) {
-	for _, t := range tickets {
-		for _, p := range t.Players {
-			ids = append(ids, p.ID)
-		}
-	}
-	return ids
 }

@@ -107,12 +107,13 @@ func (g *Gateway) start(ctx context.Context, starting *state.Match) error {
 }
 
 func (g *Gateway) callStart(ctx context.Context, m game.Match) (map[string][]byte, error) {
-	if g.hooks.Start == nil {
+	hooks := g.hooks()
+	if hooks.Start == nil {
 		return nil, errors.New("this gateway has no start hook, but the one that queued the players has")
 	}
-	ctx, cancel := context.WithTimeout(ctx, g.Config.StartTimeout)
+	ctx, cancel := context.WithTimeout(ctx, g.Config().StartTimeout)
 	defer cancel()
-	answer, err := Call(ctx, func() (game.Start, error) { return g.hooks.Start(ctx, m) })
+	answer, err := Call(ctx, func() (game.Start, error) { return hooks.Start(ctx, m) })
 	if err != nil {
 		return nil, err
 	}
@@ -122,12 +123,13 @@ func (g *Gateway) callStart(ctx context.Context, m game.Match) (map[string][]byt
 func (g *Gateway) report(ctx context.Context, news *state.Report) error {
 	callCtx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
+	hooks := g.hooks()
 	_, failure := Call(callCtx, func() (none struct{}, err error) {
 		switch {
-		case news.Cancelled && g.hooks.Cancel != nil:
-			return none, g.hooks.Cancel(callCtx, news.Result.Match)
-		case !news.Cancelled && g.hooks.Finish != nil:
-			return none, g.hooks.Finish(callCtx, news.Result)
+		case news.Cancelled && hooks.Cancel != nil:
+			return none, hooks.Cancel(callCtx, news.Result.Match)
+		case !news.Cancelled && hooks.Finish != nil:
+			return none, hooks.Finish(callCtx, news.Result)
 		}
 		return none, errors.New("this gateway lacks the hook")
 	})

@@ -88,7 +88,7 @@ func (r Realm) WatchTickets(ctx context.Context, each func(mode string, t matchm
 	group, ctx := errgroup.WithContext(ctx)
 	arrivals := make(chan state.Ticket)
 	defer func() { cancel(); _ = group.Wait() }()
-	for _, mode := range r.Config.Modes {
+	for _, mode := range r.Config().Modes {
 		sub, err := r.Store.Subscribe(ctx, state.QueueIndex(mode.ID))
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
@@ -49,11 +50,21 @@ func (c Command) Run(tx *state.Tx, tag uint64) error {
 			p.Answers.Remember(c.Key, refusal)
 		}
 	}
+	tx.Note(Answered(c.Request, refusal))
 	tx.Mail(state.Item{Kind: state.AnswerItem, Tag: tag, Body: Answer(c.ID, refusal)}, c.Link.Route(tx))
 	if p.Gone() {
 		tx.Close(c.Link.Route(tx), protocol.CloseNormal, "bye")
 	}
 	return nil
+}
+
+// Answered returns the event of an answer. The request is nil if it was unreadable.
+func Answered(request protocol.Request, refusal *protocol.Error) state.Event {
+	event := state.Event{Kind: state.Answered, Subject: cmp.Or(protocol.TypeOf(request), "invalid"), Outcome: "ok"}
+	if refusal != nil {
+		event.Outcome = string(refusal.Code)
+	}
+	return event
 }
 
 // Answer returns the frame that answers a request, or nil if it gets none.

@@ -31,6 +31,7 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 		*timer = state.Timer{Set: s.Resumed, Due: again}
 		return
 	}
+	tx.Note(state.Event{Kind: state.Fired, Ms: tx.Now - timer.Due})
 	switch r := record.(type) {
 	case *state.Player:
 		player.Fire(tx, r)

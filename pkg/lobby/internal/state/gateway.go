@@ -12,6 +12,11 @@ type Gateway struct {
 	ID      string `cbor:"1,keyasint"`
 	Revoked bool   `cbor:"2,keyasint,omitempty"` // its lease is gone and its players are being dropped
 	Timer   `cbor:"3,keyasint"`
+
+	Name     string   `cbor:"4,keyasint,omitempty"`
+	Config   string   `cbor:"5,keyasint,omitempty"` // a digest
+	Modes    []string `cbor:"6,keyasint,omitempty"`
+	Draining bool     `cbor:"7,keyasint,omitempty"`
 }
 
 // Key implements [Record].

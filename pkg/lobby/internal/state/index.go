@@ -17,9 +17,11 @@ const (
 	// Rooms holds every room, and Games every match past its ready check.
 	Rooms = "rooms"
 	Games = "games"
+	// Gateways holds every gateway that has not been taken for dead.
+	Gateways = "gateways"
 )
 
-// Matchers holds each live matcher's id and modes, scored by when it counts as
+// Matchers holds each live matcher's description, scored by when it counts as
 // dead. It is the one index that does not follow from records.
 const Matchers = "matchers"
 
@@ -90,6 +92,10 @@ func Entries(record Record) []Entry {
 		entries = append(entries, Entry{Index: Deadlines, Score: timed.Clock().Due})
 	}
 	switch r := record.(type) {
+	case *Gateway:
+		if !r.Revoked {
+			entries = append(entries, Entry{Index: Gateways})
+		}
 	case *Player:
 		if r.Route.Connected() {
 			entries = append(entries, Entry{Index: PlayersIndex(r.Route.Gateway)})

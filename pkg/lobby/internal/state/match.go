@@ -1,10 +1,13 @@
 package state
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/rating"
 )
 
 // Phase is how far a match has come.
@@ -52,6 +55,24 @@ type Match struct {
 	Open  []Opening `cbor:"19,keyasint,omitempty"`
 	Asked int64     `cbor:"20,keyasint,omitempty"`
 	Into  string    `cbor:"21,keyasint,omitempty"`
+
+	// A match keeps to the settings that it was made under, whatever becomes of the
+	// config, and on whichever gateway it is handled.
+	LoadTimeout time.Duration `cbor:"22,keyasint,omitempty"`
+	GameTimeout time.Duration `cbor:"23,keyasint,omitempty"`
+	Rated       *Rated        `cbor:"24,keyasint,omitempty"` // nil if it is not
+}
+
+// Adopt gives a new match the settings of its mode, which may be nil.
+func (m *Match) Adopt(config *game.Config, mode *game.Mode) {
+	m.LoadTimeout, m.GameTimeout = config.LoadTimeout, config.GameTimeout
+	if mode == nil {
+		return
+	}
+	m.LoadTimeout, m.GameTimeout = *cmp.Or(mode.LoadTimeout, &config.LoadTimeout), *cmp.Or(mode.GameTimeout, &config.GameTimeout)
+	if m.Room == "" && mode.Rating.Algorithm != rating.Custom {
+		m.Rated = &Rated{Pool: mode.Pool(), System: system(mode.Rating.System)}
+	}
 }
 
 // Running reports whether the match has become a game. A nil match has not.

@@ -49,6 +49,29 @@ func (tx *Tx) SetRating(mode *game.Mode, player string, r game.Rating) {
 	tx.Put(&Rating{Pool: mode.Pool(), Player: player, Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games})
 }
 
+// Rated is how a match is rated.
+type Rated struct {
+	Pool   string `cbor:"1,keyasint"`
+	System system `cbor:"2,keyasint"`
+}
+
+// system is the stored form of a rating.System.
+type system struct {
+	Algorithm       string   `cbor:"1,keyasint"`
+	Initial         float64  `cbor:"2,keyasint,omitempty"`
+	Deviation       float64  `cbor:"3,keyasint,omitempty"`
+	K               float64  `cbor:"4,keyasint,omitempty"`
+	Beta            float64  `cbor:"5,keyasint,omitempty"`
+	Tau             *float64 `cbor:"6,keyasint,omitempty"`
+	Kappa           float64  `cbor:"7,keyasint,omitempty"`
+	DrawProbability *float64 `cbor:"8,keyasint,omitempty"`
+}
+
+// Mode returns a mode that has only these settings.
+func (r *Rated) Mode() *game.Mode {
+	return &game.Mode{Rating: game.RatingConfig{Pool: r.Pool, System: rating.System(r.System)}}
+}
+
 // NeedRatings stops a rule that needs the rating hook, since rules do no I/O.
 // The caller asks the hook and runs the rule again with [Tx.Supplied] set.
 type NeedRatings struct {

@@ -7,8 +7,6 @@
 package state
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -117,32 +115,3 @@ func (t *Timer) Clock() *Timer { return t }
 
 // After returns a timer that starts now.
 func (tx *Tx) After(d time.Duration) Timer { return Timer{Set: tx.Now, Due: tx.Now + d.Milliseconds()} }
-
-// FormatVersion is the stored format that this code reads and writes.
-const FormatVersion = 1
-
-// ErrFormat means that the realm was written in a format unknown to this code.
-var ErrFormat = errors.New("unknown stored format")
-
-// Format says how a realm is stored.
-type Format struct {
-	Version int    `cbor:"1,keyasint"`
-	Secret  []byte `cbor:"2,keyasint"` // random, for gateways to share
-}
-
-// Key implements [Record].
-func (*Format) Key() string { return formatKind }
-
-// CheckFormat marks a new realm, and refuses one of another format.
-func CheckFormat(tx *Tx) error {
-	switch format := tx.Format(); {
-	case format == nil:
-		tx.Create(&Format{Version: FormatVersion, Secret: []byte(rand.Text() + rand.Text())})
-	case format.Version != FormatVersion:
-		return fmt.Errorf("%w: realm %s has format %d and this version of Foyer reads format %d", ErrFormat, tx.Realm, format.Version, FormatVersion)
-	}
-	return nil
-}
-
-// Format returns the realm's format, or nil for a new realm.
-func (tx *Tx) Format() *Format { return find[*Format](tx, formatKind) }

@@ -9,6 +9,7 @@ type Result struct {
 	Timer  `cbor:"2,keyasint"`
 	// Replaced are the players whose places others took.
 	Replaced []string `cbor:"3,keyasint,omitempty"`
+	Rated    *Rated   `cbor:"4,keyasint,omitempty"`
 }
 
 // Key implements [Record].

@@ -28,10 +28,10 @@ type Ticket struct {
 	Again  bool `cbor:"12,keyasint,omitempty"` // this is not its first time in the search
 
 	Version string `cbor:"13,keyasint,omitempty"`
-	// Ordered marks a ticket that the backend made, through Gateway. It has an
-	// [Order] and no room, and its players need no connection.
+	// Ordered marks a ticket that the backend made. It has an [Order] and no room,
+	// and its players need no connection.
 	Ordered bool   `cbor:"14,keyasint,omitempty"`
-	Gateway string `cbor:"15,keyasint,omitempty"`
+	Gateway string `cbor:"15,keyasint,omitempty"` // that made it, and so knew its mode
 }
 
 // Entrant is a player on a ticket.
@@ -64,6 +64,18 @@ func (t *Ticket) Searchable() bool { return !t.Paused && !t.Held }
 // PlayerIDs returns the ids of the entrants.
 func (t *Ticket) PlayerIDs() []string {
 	return each(t.Entrants, func(e Entrant) string { return e.ID })
+}
+
+// FillIn gives the entrants the defaults of attributes that were declared after the
+// ticket was made.
+func (t *Ticket) FillIn(config *game.Config) {
+	for name, declared := range config.Attributes {
+		for i, e := range t.Entrants {
+			if e.Attributes[name] == nil && declared.Default != nil {
+				t.Entrants[i].Attributes = Overlay(e.Attributes, game.Attributes{name: declared.Default})
+			}
+		}
+	}
 }
 
 // ForSearch returns the ticket as the matchmaker takes it, with its key as its id.

@@ -58,6 +58,7 @@ type Effects struct {
 	Writes []Write
 	Steps  []func(*store.Commit)
 	Posts  []Post
+	Events []Event
 }
 
 // Write is the new content of a record, or nil to delete it.

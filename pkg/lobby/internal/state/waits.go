@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
@@ -25,6 +26,35 @@ type Waits struct {
 	Mode  string          `cbor:"1,keyasint"`
 	Means map[string]Wait `cbor:"2,keyasint"` // by group of similar tickets
 	Timer `cbor:"3,keyasint"`
+	// Spans cover the last minute or so, oldest first.
+	Spans []Span `cbor:"4,keyasint,omitempty"`
+}
+
+// Span sums the matches that were made from a time on.
+type Span struct {
+	_                      struct{} `cbor:",toarray"`
+	From                   int64
+	Matches, Tickets, Wait int64
+	Quality                float64
+}
+
+const spanMs, minuteMs = 5_000, 60_000
+
+// Add adds the sums of other.
+func (s *Span) Add(other Span) {
+	s.Matches, s.Tickets, s.Wait, s.Quality = s.Matches+other.Matches, s.Tickets+other.Tickets, s.Wait+other.Wait, s.Quality+other.Quality
+}
+
+// LastMinute sums the spans of about the last minute, from the time that it gives.
+// So does a nil Waits.
+func (w *Waits) LastMinute(now int64) Span {
+	sum := Span{From: (now - minuteMs) / spanMs * spanMs}
+	for _, span := range cmp.Or(w, &Waits{}).Spans {
+		if span.From >= sum.From {
+			sum.Add(span)
+		}
+	}
+	return sum
 }
 
 // Wait is a running mean, in milliseconds, and when it last moved.
@@ -68,13 +98,18 @@ type Waited struct {
 }
 
 // NoteWaits adds to a mode's recent waits.
-func (tx *Tx) NoteWaits(mode string, samples []Waited) {
+func (tx *Tx) NoteWaits(mode string, samples []Waited, made Span) {
 	w := find[*Waits](tx, WaitsKey(mode))
 	if w == nil {
 		w = &Waits{Mode: mode, Means: map[string]Wait{}}
 		tx.Create(w)
 	}
 	w.Timer = tx.After(waitsFor)
+	w.Spans = slices.DeleteFunc(w.Spans, func(s Span) bool { return s.From < tx.Now-minuteMs-spanMs })
+	if made.From = tx.Now / spanMs * spanMs; len(w.Spans) == 0 || w.Spans[len(w.Spans)-1].From != made.From {
+		w.Spans = append(w.Spans, Span{From: made.From})
+	}
+	w.Spans[len(w.Spans)-1].Add(made)
 	maps.DeleteFunc(w.Means, func(_ string, wait Wait) bool { return !wait.recent(tx.Now) })
 	for _, sample := range samples {
 		for _, group := range sample.groups() {

@@ -67,6 +67,11 @@ func lockFor(tx *state.Tx, p *state.Player, d time.Duration) {
 // callOff ends a match that has not begun to play, and tells its players why.
 // A ticket returns to the queue if its party is still there, whole.
 func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message string) {
+	event := state.Event{Kind: state.StartFailed, Subject: m.Mode, Outcome: string(reason)}
+	if m.Phase == state.Checking {
+		event.Kind = state.CheckEnded
+	}
+	tx.Note(event)
 	release(tx, m, tx.PlayersOf(m), reason, message)
 	for _, t := range m.Tickets {
 		if slices.ContainsFunc(t.PlayerIDs(), func(id string) bool {

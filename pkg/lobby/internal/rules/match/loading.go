@@ -1,31 +1,23 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
 // load holds a new game until its players have loaded it, if the mode asks for that.
 func load(tx *state.Tx, m *state.Match) {
-	timeout := *cmp.Or(modeOf(tx, m).LoadTimeout, &tx.Config.LoadTimeout)
-	if timeout == 0 {
+	if m.LoadTimeout == 0 {
 		play(tx, m)
 		return
 	}
-	m.Phase, m.Timer = state.Loading, tx.After(timeout)
+	m.Phase, m.Timer = state.Loading, tx.After(m.LoadTimeout)
 	for i := range m.Seats {
 		m.Seats[i].Loaded = m.Ordered(m.Seats[i].ID)
 	}
 	carryOn(tx, m)
-}
-
-// modeOf returns a mode with no settings for a match that has none.
-func modeOf(tx *state.Tx, m *state.Match) *game.Mode {
-	return cmp.Or(tx.Config.Mode(m.Mode), &game.Mode{})
 }
 
 // Loaded notes that a player has loaded their game. The last one lets it begin.
@@ -45,7 +37,7 @@ func stillLoading(m *state.Match) []state.Seat {
 func play(tx *state.Tx, m *state.Match) {
 	played(tx, m, m.ID)
 	m.Phase, m.Tickets = state.Playing, nil
-	m.Timer = tx.After(*cmp.Or(modeOf(tx, m).GameTimeout, &tx.Config.GameTimeout))
+	m.Timer = tx.After(m.GameTimeout)
 	carryOn(tx, m)
 }
 

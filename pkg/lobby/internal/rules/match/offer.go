@@ -21,6 +21,7 @@ func Offer(tx *state.Tx, id string, mode *game.Mode, proposal matchmaker.Match) 
 	if err := seat(tx, m, proposal.Teams, proposal.Roles); err != nil {
 		return err
 	}
+	m.Adopt(tx.Config, mode)
 	ask(tx, m, mode)
 	return nil
 }

@@ -11,11 +11,10 @@ import (
 // rate moves the ratings of a finished game from what is stored now, so that two
 // results for one player both count, in whichever order they come.
 func rate(tx *state.Tx, r *state.Result) map[string]game.Change {
-	m := r.Result.Match
-	mode := tx.Config.Mode(m.Mode)
-	if mode == nil || mode.Rating.Algorithm == rating.Custom || m.RoomID != "" || len(r.Result.Ranks) == 0 {
+	if r.Rated == nil || len(r.Result.Ranks) == 0 {
 		return nil
 	}
+	m, mode := r.Result.Match, r.Rated.Mode()
 	ids, before := playerIDs(m.Teams...), map[string]game.Rating{}
 	for i, stored := range tx.Ratings(mode, ids...) {
 		before[ids[i]] = mode.Rating.Complete(stored)

@@ -47,16 +47,25 @@ func of(tx *state.Tx, p *state.Player, id string) (*state.Match, error) {
 // review ends the ready check once nobody is left to answer. If the match is
 // still whole, gateway starts the game.
 func review(tx *state.Tx, m *state.Match, gateway string) {
-	switch {
-	case len(m.Unanswered()) > 0:
-	case len(m.Present()) < len(m.Seats):
-		callOff(tx, m, protocol.ReasonReplacing, replacing)
-	case m.Into != "":
-		fill(tx, m)
-	default:
-		m.Deadline = m.Due
-		start(tx, m, gateway, tx.Hooks.Start || slices.ContainsFunc(m.Tickets, func(t state.Ticket) bool { return t.Hooked }))
+	if len(m.Unanswered()) > 0 {
+		return
 	}
+	if len(m.Present()) < len(m.Seats) {
+		callOff(tx, m, protocol.ReasonReplacing, replacing)
+		return
+	}
+	if m.Due > m.Set {
+		tx.Note(state.Event{Kind: state.CheckEnded, Subject: m.Mode, Outcome: "accepted"})
+	}
+	if m.Into != "" {
+		fill(tx, m)
+		return
+	}
+	if tx.Config.Mode(m.Mode) == nil { // then this gateway lacks its start hook too
+		gateway = m.Tickets[0].Gateway
+	}
+	m.Deadline = m.Due
+	start(tx, m, gateway, tx.Hooks.Start || slices.ContainsFunc(m.Tickets, func(t state.Ticket) bool { return t.Hooked }))
 }
 
 const replacing = "a player did not accept, so a replacement is being found"

@@ -120,7 +120,7 @@ func end(tx *state.Tx, m *state.Match, ending game.Ending, outcome game.Outcome)
 		p.Match = ""
 	}
 	tx.Delete(m)
-	r := &state.Result{Result: game.Result{Match: m.Describe(tx.Realm)}}
+	r := &state.Result{Result: game.Result{Match: m.Describe(tx.Realm)}, Rated: m.Rated}
 	for _, seat := range m.Seats {
 		if seat.Replaced {
 			r.Replaced = append(r.Replaced, seat.ID)

@@ -42,6 +42,7 @@ func StartRoom(tx *state.Tx, r *state.Room) error {
 		m.Teams = max(m.Teams, r.Members[i].Team+1)
 	}
 	r.Stage, r.Match, r.OwnGame = protocol.StageReady, m.ID, true
+	m.Adopt(tx.Config, tx.Config.Mode(r.Mode))
 	tx.Create(m)
 	start(tx, m, tx.Gateway, tx.Hooks.Start)
 	return nil

@@ -38,7 +38,7 @@ func Place(tx *state.Tx, id string, request game.TicketRequest) error {
 			return err
 		}
 	}
-	t := &state.Ticket{ID: id, Mode: mode.ID, NoFill: request.NoFill, Version: request.Version, Since: tx.Now, Ordered: true, Gateway: tx.Gateway}
+	t := &state.Ticket{ID: id, Mode: mode.ID, NoFill: request.NoFill, Version: request.Version, Since: tx.Now, Ordered: true}
 	if t.Entrants, err = tx.Entrants(mode, ids); err != nil {
 		return err
 	}

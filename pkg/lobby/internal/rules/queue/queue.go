@@ -50,7 +50,7 @@ func Enter(tx *state.Tx, sender *state.Player, mode *game.Mode, t *state.Ticket)
 	if err := mode.Check(t.ForSearch()); err != nil {
 		return protocol.BadRequest.Errorf("%v", err)
 	}
-	t.Hooked = tx.Hooks.Start
+	t.Hooked, t.Gateway = tx.Hooks.Start, tx.Gateway
 	enter(tx, t)
 	return nil
 }
@@ -125,12 +125,17 @@ func Withdraw(tx *state.Tx, id string) {
 	tx.Delete(t)
 }
 
-// Return puts a ticket back at its old place with a fresh timeout, unless its
-// mode is gone. It cannot be matched until hold has passed.
-func Return(tx *state.Tx, t state.Ticket, hold time.Duration) {
-	if tx.Config.Mode(t.Mode) == nil {
-		return
+// Dismiss ends a ticket that its mode cannot take any more.
+func Dismiss(tx *state.Tx, t *state.Ticket, why string) {
+	Withdraw(tx, t.ID)
+	for _, p := range tx.Players(t.PlayerIDs()) {
+		tx.Notify(p, protocol.ReasonModeChanged, why)
 	}
+}
+
+// Return puts a ticket back at its old place with a fresh timeout. It cannot be
+// matched until hold has passed.
+func Return(tx *state.Tx, t state.Ticket, hold time.Duration) {
 	t.Again = true
 	enter(tx, &t)
 	if hold > 0 {
@@ -152,7 +157,8 @@ func enter(tx *state.Tx, t *state.Ticket) {
 }
 
 func timeout(tx *state.Tx, t *state.Ticket) state.Timer {
-	if mode := tx.Config.Mode(t.Mode); mode != nil && mode.QueueTimeout > 0 {
+	// Other gateways may know a mode that this one does not.
+	if mode := cmp.Or(tx.Config.Mode(t.Mode), new(game.NewMode(t.Mode, 1, 1))); mode.QueueTimeout > 0 {
 		return tx.After(mode.QueueTimeout)
 	}
 	return state.Timer{}

@@ -1,0 +1,61 @@
+package game
+
+// Status is how a realm stands. Its figures are read one after another, so they
+// need not add up exactly.
+type Status struct {
+	Realm string `json:"realm"`
+	Shard string `json:"shard"` // the Redis that holds it
+	Now   int64  `json:"now"`
+	// Players counts those who are connected.
+	Players  int             `json:"players"`
+	Rooms    int             `json:"rooms"`
+	Games    int             `json:"games"`
+	Gateways []GatewayStatus `json:"gateways"`
+	Matchers []Process       `json:"matchers"`
+	Queues   []QueueStatus   `json:"queues"`
+}
+
+// Process is a gateway or a matcher.
+type Process struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Config is a digest of its rules. Processes with one digest have the same rules.
+	Config string `json:"config"`
+}
+
+// GatewayStatus is a gateway, as of its last renewal.
+type GatewayStatus struct {
+	Process
+	Players  int   `json:"players"`
+	Draining bool  `json:"draining"`
+	Seen     int64 `json:"seen"`
+}
+
+// QueueStatus is a mode's queue.
+type QueueStatus struct {
+	Mode string `json:"mode"`
+	// Leader is the id of a matcher, or empty while the mode has none.
+	Leader string `json:"leader"`
+	Paused bool   `json:"paused"`
+	// Size counts the tickets that can be matched now.
+	Size          int   `json:"size"`
+	MeanWaitMs    int64 `json:"meanWaitMs"`
+	LongestWaitMs int64 `json:"longestWaitMs"`
+	// Ratings is nil for an empty queue.
+	Ratings *RatingSpread `json:"ratings,omitempty"`
+	// Sampled says that the mean wait and the ratings are those of a sample.
+	Sampled bool `json:"sampled,omitempty"`
+	// These are of the matches made in about the last minute.
+	MatchesPerMinute float64 `json:"matchesPerMinute"`
+	MatchedWaitMs    int64   `json:"matchedWaitMs"`
+	Quality          float64 `json:"quality"`
+}
+
+// RatingSpread is how the ratings of a queue's tickets lie.
+type RatingSpread struct {
+	Lowest  float64 `json:"lowest"`
+	Median  float64 `json:"median"`
+	Highest float64 `json:"highest"`
+	// Histogram counts them in equal steps from Lowest to Highest.
+	Histogram []int `json:"histogram"`
+}

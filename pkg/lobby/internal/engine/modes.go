@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// readModes returns every mode that the realm has had, with whether it is paused.
+func (r Realm) readModes(ctx context.Context) (paused map[string]bool, err error) {
+	records, err := r.readRecords(ctx, []string{state.FormatKey})
+	if err != nil {
+		return nil, err
+	}
+	format, _ := records[0].(*state.Format)
+	return cmp.Or(format, &state.Format{}).Modes, nil
+}
+
+// readGateways returns those that have not been taken for dead.
+func (r Realm) readGateways(ctx context.Context) ([]*state.Gateway, error) {
+	byID := map[string]*state.Gateway{}
+	err := r.Store.Scan(ctx, state.Gateways, func(page []store.Entry) error {
+		records, err := r.readRecords(ctx, membersOf(page))
+		for _, record := range records {
+			if g, ok := record.(*state.Gateway); ok {
+				byID[g.ID] = g
+			}
+		}
+		return err
+	})
+	return slices.SortedFunc(maps.Values(byID), func(a, b *state.Gateway) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) }), err
+}
+
+// SetPaused pauses or resumes a mode. Other processes learn of it within a second.
+func (r Realm) SetPaused(ctx context.Context, mode string, paused bool) error {
+	return r.once(ctx, func(tx *state.Tx) error {
+		if _, err := queue.Mode(tx, mode); err != nil {
+			return err
+		}
+		err := state.CheckFormat(tx)
+		tx.Format().SetPaused(mode, paused)
+		return err
+	})
+}
+
+// SetPaused is [Realm.SetPaused], and takes effect on this gateway at once.
+func (g *Gateway) SetPaused(ctx context.Context, mode string, paused bool) error {
+	err := g.Realm.SetPaused(ctx, mode, paused)
+	if err == nil {
+		g.refreshOutlook(ctx)
+	}
+	return err
+}
+
+// endRemovedModes ends the tickets of modes that no gateway has any more. While a
+// new config rolls out, a mode that this gateway lacks may be one that it has yet
+// to learn.
+func (g *Gateway) endRemovedModes(ctx context.Context) {
+	_, queues := g.outlook.current()
+	for mode, outlook := range queues {
+		if outlook.tickets == 0 || g.Config().Mode(mode) != nil {
+			continue
+		}
+		gateways, err := g.readGateways(ctx)
+		if err != nil || slices.ContainsFunc(gateways, func(other *state.Gateway) bool { return slices.Contains(other.Modes, mode) }) {
+			continue
+		}
+		// A part at each pulse, so that the pulse is not held up.
+		tickets, _ := g.readQueue(ctx, mode, 8*maxRound)
+		g.forEach(slices.Collect(maps.Keys(tickets)), func(tx *state.Tx, key string) {
+			if t, ok := tx.Load(key).(*state.Ticket); ok {
+				queue.Dismiss(tx, t, "the mode was removed")
+			}
+		})
+	}
+}

@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+)
+
+// count logs and counts a proposal that was committed.
+func (s *searcher) count(p proposal) {
+	mode := s.mode.ID
+	attrs := []slog.Attr{slog.String("mode", mode), slog.String("match_id", p.id), slog.Float64("match_quality", p.quality)}
+	if p.vacancy != nil {
+		attrs[2] = slog.String("game_id", p.vacancy.game)
+	} else {
+		s.metrics.matches.WithLabelValues(mode).Inc()
+		s.metrics.quality.WithLabelValues(mode).Observe(p.quality)
+		s.made.Add(state.Span{Matches: 1, Quality: p.quality})
+	}
+	for _, t := range p.tickets {
+		wait := max(0, time.UnixMilli(s.Now()).Sub(t.Since))
+		s.metrics.queueTime.WithLabelValues(mode).Observe(wait.Seconds())
+		s.made.Add(state.Span{Tickets: 1, Wait: wait.Milliseconds()})
+		s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: wait})
+		for _, player := range t.Players {
+			s.Log.LogAttrs(context.Background(), slog.LevelInfo, "matched", append(attrs,
+				slog.String("player_id", player.ID), slog.Float64("mmr", player.Rating), slog.Int64("queue_time_ms", wait.Milliseconds()))...)
+		}
+	}
+}
+
+// noteWaits stores the latest waits for the gateways' estimates, as often as
+// they read them. If that fails, the estimates only lag.
+func (s *searcher) noteWaits(ctx context.Context) {
+	if len(s.waits) == 0 || s.Now()-s.noted < state.RenewEvery.Milliseconds() {
+		return
+	}
+	samples, made := s.waits, s.made
+	s.waits, s.made, s.noted = nil, state.Span{}, s.Now()
+	_ = s.committer.do(ctx, job{rule: func(tx *state.Tx) error {
+		tx.NoteWaits(s.mode.ID, samples, made)
+		return nil
+	}})
+}

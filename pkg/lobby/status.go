@@ -1,0 +1,36 @@
+package lobby
+
+import (
+	"context"
+
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// Status returns how the lobby's realm stands. It reads up to 2,000 tickets a mode.
+func (l *Lobby) Status(ctx context.Context) (game.Status, error) { return l.gateway.Status(ctx) }
+
+// Status is [Lobby.Status] for a program that runs no lobby. It has the modes of the
+// config and those of every live gateway.
+func Status(ctx context.Context, o Options) (game.Status, error) {
+	realm, err := o.realm()
+	if err != nil {
+		return game.Status{}, err
+	}
+	return realm.Status(ctx)
+}
+
+// SetPaused pauses or resumes a mode in the whole realm, within about a second. A
+// paused mode refuses new tickets and makes no matches. Those who wait keep their
+// places until they time out.
+func (l *Lobby) SetPaused(ctx context.Context, mode string, paused bool) error {
+	return l.gateway.SetPaused(ctx, mode, paused)
+}
+
+// SetPaused is [Lobby.SetPaused] for a program that runs no lobby.
+func SetPaused(ctx context.Context, o Options, mode string, paused bool) error {
+	realm, err := o.realm()
+	if err != nil {
+		return err
+	}
+	return realm.SetPaused(ctx, mode, paused)
+}
