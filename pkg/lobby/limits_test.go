@@ -1,6 +1,7 @@
 package lobby_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -137,4 +138,19 @@ func TestAnOverloadedGatewayShedsNewWork(t *testing.T) {
 	g.gate.Unlock()
 	calls.Wait()
 	bob.do(`"queue/join","mode":"duel"`)
+}
+
+func TestBackfillDataCannotGrowWithoutBound(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		c.config.ReadyCheck = 0
+		p := c.start(1).crowd(2)
+		together(p, func(p *player) { p.do(`"queue/join","mode":"duel"`) })
+		c.search()
+		for i, want := range []error{nil, protocol.BadRequest} {
+			data := fmt.Appendf(nil, `{"%d":%q}`, i, strings.Repeat("x", game.MaxStartBytes/2))
+			if _, err := c.gateways[0].Backfill(t.Context(), p[0].view().Game.ID, game.Backfill{Data: data}); !errors.Is(err, want) {
+				t.Errorf("request %d: %v, want %v", i, err, want)
+			}
+		}
+	})
 }

@@ -40,7 +40,7 @@ func Backfill(tx *state.Tx, id string, request game.Backfill) error {
 			tx.Notify(tx.Player(id), protocol.ReasonGameEnded, "the game has given up your seat")
 		}
 	}
-	if m.Shared, err = overlay(m.Shared, request.Data); err != nil || len(m.Shared)*len(request.Seats) > game.MaxStartBytes {
+	if m.Shared, err = overlay(m.Shared, request.Data); err != nil || len(m.Shared)*max(1, len(request.Seats)) > game.MaxStartBytes {
 		return protocol.BadRequest.Errorf("data must be JSON, of at most %d bytes for all the seats together", game.MaxStartBytes)
 	}
 	seats, err := fit(tx, m, request.Seats)
@@ -179,6 +179,10 @@ func JoinRoomGame(tx *state.Tx, r *state.Room, p *state.Player) error {
 	if len(m.Seats) >= maxSeats {
 		return protocol.RoomFull.Errorf("a game can see at most %d players in all", maxSeats)
 	}
+	// A player who has dropped the lobby's socket loses the room, and not the game.
+	if len(m.Present()) >= r.MaxPlayers {
+		return protocol.RoomFull.Errorf("all %d seats in the game are taken", r.MaxPlayers)
+	}
 	entrants, err := tx.Entrants(tx.Config.Mode(r.Mode), []string{p.ID})
 	if err != nil {
 		return err
@@ -199,7 +203,7 @@ func JoinRoomGame(tx *state.Tx, r *state.Room, p *state.Player) error {
 // admit gives a player a seat in a running game: the one they had, else the place
 // of someone who left, else an empty one.
 func admit(m *state.Match, p *state.Player, s state.Seat) {
-	p.Match, s.Payload, s.Loaded, s.Excused = m.ID, m.Shared, true, false
+	p.Match, s.Payload, s.Loaded, s.Excused = m.ID, m.Shared, m.Phase == state.Playing, false
 	if before := m.Seat(p.ID); before != nil {
 		s.Payload = before.Payload
 		*before = s

@@ -65,7 +65,7 @@ func lockFor(tx *state.Tx, p *state.Player, d time.Duration) {
 }
 
 // callOff ends a match that has not begun to play, and tells its players why.
-// A ticket returns to the queue if its party is still there, whole.
+// A ticket returns to the queue if its party is still there, whole and not locked.
 func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message string) {
 	event := state.Event{Kind: state.StartFailed, Subject: m.Mode, Outcome: string(reason)}
 	if m.Phase == state.Checking {
@@ -75,7 +75,7 @@ func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message strin
 	release(tx, m, tx.PlayersOf(m), reason, message)
 	for _, t := range m.Tickets {
 		if slices.ContainsFunc(t.PlayerIDs(), func(id string) bool {
-			return m.Seat(id).Left || !t.Ordered && tx.Player(id).Gone() || tx.Player(id).Room != t.Room
+			return m.Seat(id).Left || !t.Ordered && tx.Player(id).Gone() || tx.Player(id).Room != t.Room || tx.Player(id).LockedUntil > tx.Now
 		}) {
 			continue
 		}

@@ -34,15 +34,22 @@ func gameOf(tx *state.Tx, p *state.Player, id string) (*state.Match, error) {
 }
 
 // Leave takes a player out of their match. That calls off a ready check, and the
-// loading of a match that needs all its players. A game goes on without them.
+// loading of a match that needs them. A game goes on without them.
 func Leave(tx *state.Tx, p *state.Player) {
-	switch m := tx.Match(p.Match); {
-	case m.Phase == state.Checking:
+	m := tx.Match(p.Match)
+	if m.Phase == state.Checking {
 		decline(tx, m, p)
-	case m.Phase == state.Loading && m.Room == "" && !m.Replace:
-		loadFailed(tx, m, []string{p.ID}, "you left while the game was loading")
-	default:
-		vacate(tx, m, p)
+		return
+	}
+	vacate(tx, m, p)
+	if m.Phase != state.Playing && m.LoadTimeout > 0 && m.Room == "" {
+		lock(tx, p)
+		tx.Notify(p, protocol.ReasonLoadFailed, "you left before the game had loaded")
+	}
+	// While the start hook runs, the backend could hear of a cancel before the start.
+	if m.Phase == state.Loading && short(m) {
+		loadFailed(tx, m, nil)
+	} else {
 		carryOn(tx, m)
 	}
 }
@@ -108,7 +115,7 @@ func Fire(tx *state.Tx, m *state.Match) {
 			tx.Reassign(m, &m.Task)
 		}
 	case state.Loading:
-		loadFailed(tx, m, toBlame(tx, stillLoading(m)), "you did not load the game in time")
+		loadFailed(tx, m, toBlame(tx, stillLoading(m)))
 	case state.Playing:
 		for _, p := range tx.PlayersOf(m) {
 			tx.Notify(p, protocol.ReasonGameTimeout, "the game ran past its time limit")

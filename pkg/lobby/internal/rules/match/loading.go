@@ -17,7 +17,23 @@ func load(tx *state.Tx, m *state.Match) {
 	for i := range m.Seats {
 		m.Seats[i].Loaded = m.Ordered(m.Seats[i].ID)
 	}
-	carryOn(tx, m)
+	if short(m) {
+		loadFailed(tx, m, nil)
+	} else {
+		carryOn(tx, m)
+	}
+}
+
+// short reports whether a game from the queue has lost players that it cannot do
+// without, and asks for none. A large mode goes on, unless one of two sides is empty.
+func short(m *state.Match) bool {
+	if m.Room != "" || len(m.Open) > 0 {
+		return false
+	}
+	present := m.Present()
+	return slices.ContainsFunc(m.Seats, func(s state.Seat) bool {
+		return s.Left && (!m.Replace || m.Teams <= 2 && !slices.ContainsFunc(present, func(o state.Seat) bool { return o.Team == s.Team }))
+	})
 }
 
 // Loaded notes that a player has loaded their game. The last one lets it begin.
@@ -53,12 +69,12 @@ func played(tx *state.Tx, m *state.Match, gameID string) {
 
 // loadFailed calls a game off, at the cost of the blamed alone. A room's own game
 // locks nobody out of the queue.
-func loadFailed(tx *state.Tx, m *state.Match, blamed []string, why string) {
+func loadFailed(tx *state.Tx, m *state.Match, blamed []string) {
 	const message = "a player did not load the game"
 	dismiss(tx, m, blamed, protocol.ReasonLoadFailed, message)
 	callOff(tx, m, protocol.ReasonLoadFailed, message)
 	for _, p := range tx.Players(blamed) {
-		if tx.Notify(p, protocol.ReasonLoadFailed, why); m.Room == "" {
+		if tx.Notify(p, protocol.ReasonLoadFailed, "you did not load the game in time"); m.Room == "" {
 			lock(tx, p)
 		}
 	}

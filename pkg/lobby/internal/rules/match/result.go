@@ -128,6 +128,9 @@ func end(tx *state.Tx, m *state.Match, ending game.Ending, outcome game.Outcome)
 	}
 	tx.Create(r)
 	conclude(tx, r, ending, outcome)
+	if ending == game.EndedByLeaving && m.Rated != nil {
+		r.Due += max(0, m.Due-tx.Now) // its players may only have left the lobby, and play on
+	}
 	return r
 }
 
