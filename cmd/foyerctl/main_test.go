@@ -3,6 +3,8 @@ package main
 import (
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/foyer/foyer/internal/program/programtest"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/store"
@@ -32,4 +34,10 @@ func TestAuditNamesWhatIsWrong(t *testing.T) {
 		t.Fatal(err)
 	}
 	programtest.Start(t, "audit", "--redis", url).ExpectExit(1, `realm main: "stray"`)
+
+	if err := client.ZAdd(t.Context(), "foyer:{main}:i:rooms", redis.Z{Member: "room/gone"}).Err(); err != nil {
+		t.Fatal(err)
+	}
+	client.Del(t.Context(), "foyer:{main}:r:stray")
+	programtest.Start(t, "audit", "--redis", url).ExpectExit(1, `realm main: "room/gone": its entry in index rooms is left over`)
 }

@@ -1,18 +1,13 @@
 package main
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
-
-	"github.com/gorilla/websocket"
 
 	"github.com/foyer/foyer/internal/program/programtest"
 	"github.com/foyer/foyer/internal/redistest"
-	"github.com/foyer/foyer/pkg/protocol"
 )
 
 const anyPort = "127.0.0.1:0"
@@ -52,30 +47,6 @@ func TestDevHonoursAConfigAndARedis(t *testing.T) {
 	gateway.Stop(syscall.SIGTERM)
 	if out := gateway.Output(); strings.Contains(out, key) || strings.Contains(out, "embedded") {
 		t.Errorf("the output shows the config's key, or an embedded Redis:\n%s", out)
-	}
-}
-
-func TestSIGTERMAsksPlayersToReconnect(t *testing.T) {
-	t.Parallel()
-	gateway := programtest.Start(t, "FOYER_CONFIG="+programtest.ConfigFile(t, "auth: {guests: true}"),
-		"FOYER_REDIS="+redistest.Embedded(t), "FOYER_LISTEN="+anyPort, "FOYER_ADMIN_LISTEN="+anyPort)
-	ws, response, err := websocket.DefaultDialer.Dial(fmt.Sprintf("ws://%s/v1/ws", gateway.Find(`listen=(\S+) `)), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	defer ws.Close()
-	_ = ws.SetReadDeadline(time.Now().Add(20 * time.Second))
-	_ = ws.WriteMessage(websocket.TextMessage, []byte(`{"type":"hello","protocol":1}`))
-	if _, answer, err := ws.ReadMessage(); !strings.Contains(string(answer), `"welcome"`) {
-		t.Fatalf("hello got %s, %v", answer, err)
-	}
-	gateway.Stop(syscall.SIGTERM)
-	for err == nil {
-		_, _, err = ws.ReadMessage()
-	}
-	if !websocket.IsCloseError(err, protocol.CloseDraining) {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -26,3 +26,12 @@ func TestMatcherServesMetricsUntilSIGTERM(t *testing.T) {
 }
 
 func TestMatcherNeedsRedis(t *testing.T) { programtest.Start(t).ExpectExit(1, "no Redis is given") }
+
+func TestAnUnreachableRedisDoesNotBlockTheMatchersShutdown(t *testing.T) {
+	programtest.EachOutage(t, func(t *testing.T, url string, lose func()) {
+		matcher := programtest.Start(t, "--config", programtest.ConfigFile(t, "modes: [{id: a}, {id: b}]"), "--redis", url, "--admin-listen", "127.0.0.1:0")
+		matcher.Find(`leading.* mode=b`)
+		lose()
+		matcher.Stop(syscall.SIGTERM)
+	})
+}

@@ -105,6 +105,38 @@ func TestAFullGatewayRefusesUntilAPlaceIsFree(t *testing.T) {
 	r.player("bob", "")
 }
 
+func TestAnAddressHoldsOnlyItsShareOfConnections(t *testing.T) {
+	t.Parallel()
+	c := config.Default()
+	c.ConnectionsPerAddress = 2
+	c.TrustedProxies = []config.Network{{Prefix: netip.MustParsePrefix("127.0.0.0/8")}}
+	r := start(t, c)
+	var open []*peer
+	expect := func(want int, addresses ...string) {
+		t.Helper()
+		for _, address := range addresses {
+			p, problem := r.dial("", http.Header{"X-Forwarded-For": {address}})
+			if problem.Status != want || p == nil && (problem.Code != protocol.RateLimited || problem.RetryAfterMs == 0) {
+				t.Fatalf("%s: got %+v, want %d", address, problem, want)
+			}
+			if p != nil {
+				open = append(open, p)
+			}
+		}
+	}
+	for range 2 { // closed sockets give their places back, and refusals take none
+		expect(upgraded, "192.0.2.1", "192.0.2.1", "2001:db8::1", "2001:db8::2")
+		expect(http.StatusTooManyRequests, "192.0.2.1", "2001:db8::3")
+		expect(upgraded, "192.0.2.2", "2001:db8:0:1::1")
+		for _, p := range open {
+			p.Close()
+		}
+		if r.open.Wait(); len(r.placesOf) != 0 {
+			t.Fatalf("still counted: %v", r.placesOf)
+		}
+	}
+}
+
 func TestShutdownAsksClientsToReconnect(t *testing.T) {
 	t.Parallel()
 	r := start(t, config.Default())

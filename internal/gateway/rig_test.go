@@ -69,7 +69,7 @@ func (r *rig) player(id, query string) *peer {
 		r.t.Fatalf("refused: %+v", problem)
 	}
 	p.write(websocket.TextMessage, fmt.Sprintf(`{"type":"hello","protocol":1,"token":%q}`, id))
-	await[*protocol.Welcome](p)
+	p.resume = await[*protocol.Welcome](p).Resume
 	return p
 }
 
@@ -85,6 +85,7 @@ func (r *rig) room() (ann, bob *peer) {
 type peer struct {
 	*websocket.Conn
 	t        testing.TB
+	resume   string
 	requests int
 	seen     protocol.Room
 	states   int

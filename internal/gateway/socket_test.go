@@ -116,13 +116,27 @@ func TestASlowReaderIsClosedWithoutDelayingOthers(t *testing.T) {
 	t.Parallel()
 	c := config.Default()
 	c.RatePerSecond, c.ChatMax = 1_000_000, 4000
-	ann, bob := start(t, c).room()
+	r := start(t, c)
+	ann, bob := r.room()
 	// Each chat is answered while bob reads nothing, until he is dropped.
 	chat := fmt.Sprintf(`"type":"room/chat","text":"%s"`, strings.Repeat("🎲", c.ChatMax))
 	for !bobDropped(ann.seen) {
 		ann.do(chat)
+		r.eachSocket(func(s *socket) {
+			s.outbox.mu.Lock()
+			defer s.outbox.mu.Unlock()
+			if s.queued > maxQueuedBytes+2*len(chat) { // the last frame and the close go on top
+				t.Fatalf("%d bytes wait for one socket", s.queued)
+			}
+		})
 	}
 	bob.expectClose(protocol.CloseTooSlow, "not reading")
+
+	again, _ := r.dial("", nil)
+	again.write(websocket.TextMessage, fmt.Sprintf(`{"type":"hello","protocol":1,"resume":%q}`, bob.resume))
+	if room := await[*protocol.Welcome](again).State.Room; room == nil || room.ID != ann.seen.ID {
+		t.Errorf("bob resumed in room %+v", room)
+	}
 }
 
 func TestPingsKeepTheLivingAndFindTheDead(t *testing.T) {
