@@ -22,7 +22,7 @@ func (a *audit) Run(ctx context.Context) error {
 	}
 	defer client.Close()
 	found := 0
-	for _, realm := range program.Realms(cfg, client, nil) {
+	for _, realm := range program.Realms(cfg, client, nil, nil) {
 		problems, err := lobby.Audit(ctx, realm)
 		if err != nil {
 			return fmt.Errorf("audit realm %s: %w", realm.Realm, err)

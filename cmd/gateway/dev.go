@@ -48,11 +48,11 @@ func (c *command) runDev(ctx context.Context, cfg config.Config) error {
 	}
 	defer client.Close()
 
-	matchers, _, err := program.Matchers(program.Realms(cfg, client, logger))
+	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"), c.AdminListen)
 	if err != nil {
 		return err
 	}
-	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"), c.AdminListen)
+	matchers, _, err := program.Matchers(program.Realms(cfg, client, logger, s.metrics))
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/admin"
@@ -17,14 +18,15 @@ import (
 // run them.
 type server struct {
 	realms        httpapi.Realms
+	metrics       *prometheus.Registry
 	public, admin program.Port
 	tasks         []program.Task
 	drain         func(context.Context)
 }
 
 func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen, adminListen string) (*server, error) {
-	s := &server{}
-	for _, options := range program.Realms(cfg, client, logger) {
+	s := &server{metrics: prometheus.NewRegistry()}
+	for _, options := range program.Realms(cfg, client, logger, s.metrics) {
 		realm, err := newRealm(cfg, options)
 		if err != nil {
 			return nil, err
@@ -40,7 +42,7 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 		return nil, err
 	}
 	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access, Mount: admin.Public(s.realms, logger)})
-	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Logger: logger})
+	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Metrics: s.metrics, Logger: logger})
 	s.tasks = append(s.tasks, sockets.Run, s.public.Serve(sockets, logger), s.admin.Serve(api, logger))
 	s.drain = func(ctx context.Context) {
 		logger.Info("draining", "timeout", cfg.Drain.Delay+cfg.Drain.Timeout)

@@ -4,6 +4,8 @@ package main
 import (
 	"context"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/foyer/foyer/internal/admin"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/program"
@@ -39,7 +41,8 @@ func (c *command) Run(ctx context.Context) error {
 		return err
 	}
 	defer port.Close()
-	tasks, ready, err := program.Matchers(program.Realms(cfg, client, logger))
+	metrics := prometheus.NewRegistry()
+	tasks, ready, err := program.Matchers(program.Realms(cfg, client, logger, metrics))
 	if err != nil {
 		return err
 	}
@@ -47,5 +50,6 @@ func (c *command) Run(ctx context.Context) error {
 		logger.Warn("there is nothing to match: the config has no modes")
 	}
 	logger.Info("matcher started", "admin", port.Addr().String(), "realms", cfg.Realms)
-	return program.Run(ctx, append(tasks, port.Serve(admin.New(admin.Options{Ready: ready, Logger: logger}), logger))...)
+	api := admin.New(admin.Options{Ready: ready, Keys: cfg.AdminKey, Metrics: metrics, Logger: logger})
+	return program.Run(ctx, append(tasks, port.Serve(api, logger))...)
 }

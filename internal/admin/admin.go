@@ -25,14 +25,20 @@ type Options struct {
 	// Realms are what the API acts on. A matcher has none, and so no API.
 	Realms httpapi.Realms
 	// Keys are the bearer keys of the API. Without one, only match tokens work.
-	Keys   []string
-	Logger *slog.Logger
+	Keys []string
+	// Metrics, if set, are served at /metrics beside those of the runtime and the process.
+	Metrics prometheus.Gatherer
+	Logger  *slog.Logger
 }
 
 // New returns the handler of the admin port.
 func New(o Options) http.Handler {
-	metrics := prometheus.NewRegistry()
-	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	process := prometheus.NewRegistry()
+	process.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	metrics := prometheus.Gatherers{process}
+	if o.Metrics != nil {
+		metrics = append(metrics, o.Metrics)
+	}
 
 	router := httpapi.NewRouter(o.Ready)
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/config"
@@ -11,10 +12,10 @@ import (
 )
 
 // Realms returns the options of each realm in the config, without hooks.
-func Realms(c config.Config, client redis.UniversalClient, logger *slog.Logger) []lobby.Options {
+func Realms(c config.Config, client redis.UniversalClient, logger *slog.Logger, metrics prometheus.Registerer) []lobby.Options {
 	realms := make([]lobby.Options, len(c.Realms))
 	for i, name := range c.Realms {
-		realms[i] = lobby.Options{Redis: client, Realm: name, Config: c.Config, Logger: logger}
+		realms[i] = lobby.Options{Redis: client, Realm: name, Config: c.Config, Logger: logger, Metrics: metrics}
 	}
 	return realms
 }
