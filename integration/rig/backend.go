@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
@@ -28,6 +29,7 @@ type Event struct {
 	Type       string `json:"type"`
 	MatchToken string `json:"matchToken"`
 	game.Result
+	Heard time.Time `json:"-"`
 }
 
 // Backend is a studio's end of the webhooks. A call that is not signed
@@ -50,7 +52,7 @@ func startBackend(t *testing.T) *Backend {
 		if err != nil {
 			return // The gateway died as it called.
 		}
-		var call Event
+		call := Event{Heard: time.Now()}
 		if err = webhook.Verify(body, r.Header); err == nil {
 			err = json.Unmarshal(body, &call)
 		}

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -8,9 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/foyer/foyer/internal/testenv"
 	"github.com/foyer/foyer/pkg/game"
@@ -24,6 +28,7 @@ type Deployment struct {
 	t                   *testing.T
 	flags               []string // the ones that every program gets
 	jwtSecret, adminKey string
+	patched             map[string]string // paths by program; see [Deployment.Patch]
 
 	mu                 sync.Mutex
 	gateways, matchers []*Program
@@ -49,10 +54,10 @@ func Deploy(t *testing.T, redisURL, rules string) *Deployment {
 	return d
 }
 
-// StartGateway returns a new gateway once it is ready.
-func (d *Deployment) StartGateway() *Program {
+// StartGateway returns a new gateway once it is ready. The flags override the rig's.
+func (d *Deployment) StartGateway(flags ...string) *Program {
 	d.t.Helper()
-	p := Run(d.t, "gateway", append([]string{"--listen", anyPort, "--admin-listen", anyPort, "--log-level", "debug"}, d.flags...)...)
+	p := d.start("gateway", append([]string{"--listen", anyPort}, flags...))
 	addresses := p.AwaitOutput(`"gateway started" listen=(\S+) admin=(\S+)\s`)
 	p.listen, p.admin = addresses[1], addresses[2]
 	p.awaitReady()
@@ -63,15 +68,34 @@ func (d *Deployment) StartGateway() *Program {
 }
 
 // StartMatcher returns a new matcher once it is ready, as leader or standby.
-func (d *Deployment) StartMatcher() *Program {
+func (d *Deployment) StartMatcher(flags ...string) *Program {
 	d.t.Helper()
-	p := Run(d.t, "matcher", append([]string{"--admin-listen", anyPort, "--log-level", "debug"}, d.flags...)...)
+	p := d.start("matcher", flags)
 	p.admin = p.AwaitOutput(`"matcher started" admin=(\S+)\s`)[1]
 	p.awaitReady()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.matchers = append(d.matchers, p)
 	return p
+}
+
+func (d *Deployment) start(program string, flags []string) *Program {
+	d.t.Helper()
+	cmd := command(d.t, program, slices.Concat([]string{"--admin-listen", anyPort, "--log-level", "debug"}, d.flags, flags)...)
+	cmd.Path = cmp.Or(d.patched[program], cmd.Path)
+	return run(d.t, cmd)
+}
+
+// AdminKey returns the bearer key of the admin API.
+func (d *Deployment) AdminKey() string { return d.adminKey }
+
+// Token returns what a player signs in with.
+func (d *Deployment) Token(playerID string) string {
+	d.t.Helper()
+	claims := jwt.RegisteredClaims{Subject: playerID, ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(d.jwtSecret))
+	Must(d.t, err)
+	return token
 }
 
 // Leader returns the matcher that last logged taking the lead of a mode, or nil.

@@ -15,10 +15,13 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"testing"
 	"time"
 
 	docker "github.com/moby/moby/client"
 	"github.com/testcontainers/testcontainers-go"
+
+	"github.com/foyer/foyer/internal/testenv"
 )
 
 const (
@@ -34,31 +37,51 @@ var libraryPath = regexp.MustCompile(`(/\S+) \(0x`)
 
 // redisImage returns the name of an image, present in the engine, that has
 // redis-server and timeout on its PATH.
-var redisImage = sync.OnceValues(func() (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	defer cancel()
-	provider, err := testcontainers.NewDockerProvider()
-	if err == nil {
-		defer provider.Close()
-		err = provider.Health(ctx)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%w no running Docker engine (%w)", errUnavailable, err)
-	}
-	engine := provider.Client()
-
+var redisImage = imageOnce(func(ctx context.Context, engine docker.APIClient) (string, error) {
 	switch chosen := os.Getenv("FOYER_TEST_REDIS_IMAGE"); chosen {
 	case "":
 		if pull(ctx, engine, officialImage) == nil {
 			return officialImage, nil
 		}
-		return importLocal(ctx, engine)
+		return importLocal(ctx, engine, "redis-server")
 	case "local":
-		return importLocal(ctx, engine)
+		return importLocal(ctx, engine, "redis-server")
 	default:
 		return chosen, pull(ctx, engine, chosen)
 	}
 })
+
+// haproxyImage is the same for haproxy, and is always made of the local one.
+var haproxyImage = imageOnce(func(ctx context.Context, engine docker.APIClient) (string, error) {
+	return importLocal(ctx, engine, "haproxy")
+})
+
+func imageOnce(find func(context.Context, docker.APIClient) (string, error)) func() (string, error) {
+	return sync.OnceValues(func() (string, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+		defer cancel()
+		provider, err := testcontainers.NewDockerProvider()
+		if err == nil {
+			defer provider.Close()
+			err = provider.Health(ctx)
+		}
+		if err != nil {
+			return "", fmt.Errorf("%w no running Docker engine (%w)", errUnavailable, err)
+		}
+		return find(ctx, provider.Client())
+	})
+}
+
+// needImage skips the test if the machine cannot have the image.
+func needImage(t *testing.T, find func() (string, error)) string {
+	t.Helper()
+	image, err := find()
+	if errors.Is(err, errUnavailable) {
+		testenv.Skip(t, "integration tests: "+err.Error())
+	}
+	Must(t, err)
+	return image
+}
 
 // pull makes one short try, where testcontainers would keep retrying.
 func pull(ctx context.Context, engine docker.APIClient, name string) error {
@@ -78,17 +101,17 @@ func pull(ctx context.Context, engine docker.APIClient, name string) error {
 	return nil
 }
 
-// importLocal makes an image of this machine's own redis-server. Its tag is a
-// hash of its content, so later runs reuse it until Redis is upgraded.
-func importLocal(ctx context.Context, engine docker.APIClient) (string, error) {
-	if _, err := exec.LookPath("redis-server"); err != nil || runtime.GOOS != "linux" {
-		return "", fmt.Errorf("%w neither the image %s nor a Linux redis-server to make one from", errUnavailable, officialImage)
+// importLocal makes an image of this machine's own copy of a program. Its tag is a
+// hash of its content, so later runs reuse it until the program is upgraded.
+func importLocal(ctx context.Context, engine docker.APIClient, program string) (string, error) {
+	if _, err := lookPath(program); err != nil || runtime.GOOS != "linux" {
+		return "", fmt.Errorf("%w no Linux %s to make an image from", errUnavailable, program)
 	}
-	root, err := rootFilesystem("redis-server", "timeout")
+	root, err := rootFilesystem(program, "timeout")
 	if err != nil {
-		return "", fmt.Errorf("pack redis-server: %w", err)
+		return "", fmt.Errorf("pack %s: %w", program, err)
 	}
-	name := fmt.Sprintf("foyer-test-redis:%.6x", sha256.Sum256(root))
+	name := fmt.Sprintf("foyer-test-%s:%.6x", program, sha256.Sum256(root))
 	if _, err := engine.ImageInspect(ctx, name); err == nil {
 		return name, nil
 	}
@@ -106,11 +129,19 @@ func importLocal(ctx context.Context, engine docker.APIClient) (string, error) {
 	return name, nil
 }
 
+// lookPath also looks where Debian puts servers, which is not on a user's PATH.
+func lookPath(program string) (string, error) {
+	if path, err := exec.LookPath(program); err == nil {
+		return path, nil
+	}
+	return exec.LookPath("/usr/sbin/" + program)
+}
+
 // rootFilesystem returns a tar archive of programs and the libraries they load.
 func rootFilesystem(programs ...string) ([]byte, error) {
 	sources := map[string]string{} // by path in the image
 	for _, program := range programs {
-		path, err := exec.LookPath(program)
+		path, err := lookPath(program)
 		if err != nil {
 			return nil, err
 		}

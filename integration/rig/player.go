@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
 	"github.com/gorilla/websocket"
 
 	"github.com/foyer/foyer/pkg/client"
@@ -33,10 +32,7 @@ type Player struct {
 func (d *Deployment) Connect(id string, gateway *Program) *Player {
 	d.t.Helper()
 	p := &Player{ID: id, t: d.t}
-	claims := jwt.RegisteredClaims{Subject: id, ExpiresAt: jwt.NewNumericDate(time.Now().Add(time.Hour))}
-	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(d.jwtSecret))
-	Must(d.t, err)
-
+	token := d.Token(id)
 	p.token = token
 	d.mu.Lock()
 	d.players = append(d.players, p)
@@ -61,6 +57,7 @@ func (d *Deployment) Connect(id string, gateway *Program) *Player {
 		}
 		return tapped{conn, &p.received}, nil
 	}
+	var err error
 	p.Client, err = client.New(client.Options{
 		URL:        "ws://" + gateway.listen + "/v1/ws",
 		Name:       id,

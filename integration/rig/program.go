@@ -18,6 +18,9 @@ import (
 // anyPort lets a program choose its own port, which it then logs.
 const anyPort = "127.0.0.1:0"
 
+// shownBytes bounds what a failed test shows of each program's output.
+const shownBytes = 16 << 10
+
 // Program is a running gateway, matcher or game server.
 type Program struct {
 	t       *testing.T
@@ -44,7 +47,8 @@ func run(t *testing.T, cmd *exec.Cmd) *Program {
 			t.Errorf("%s has a data race", name)
 		}
 		if t.Failed() {
-			t.Logf("output of %s:\n%s", name, p.Output())
+			output := p.Output()
+			t.Logf("the last output of %s:\n%s", name, output[max(0, len(output)-shownBytes):])
 		}
 	})
 	return p
@@ -66,6 +70,12 @@ func (p *Program) AwaitOutput(pattern string) []string {
 func (p *Program) Kill() {
 	p.gone.Store(true)
 	p.process.Kill()
+}
+
+// Signal sends a signal, and does not wait for its effect.
+func (p *Program) Signal(signal syscall.Signal) {
+	p.t.Helper()
+	Must(p.t, p.process.Signal(signal))
 }
 
 // Stop sends SIGTERM, and fails the test unless the program ends with status 0.
@@ -110,3 +120,6 @@ func (p *Program) awaitReady() {
 	p.t.Helper()
 	Eventually(p.t, func() error { return p.call(http.MethodGet, "/readyz", "", "") })
 }
+
+// Admin returns the host and port of the program's admin API.
+func (p *Program) Admin() string { return p.admin }

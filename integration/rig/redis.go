@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"errors"
 	"net/netip"
 	"testing"
 
@@ -9,8 +8,6 @@ import (
 	"github.com/moby/moby/api/types/network"
 	"github.com/testcontainers/testcontainers-go"
 	"github.com/testcontainers/testcontainers-go/wait"
-
-	"github.com/foyer/foyer/internal/testenv"
 )
 
 const (
@@ -24,11 +21,7 @@ const (
 // and returns its URL. It skips the test if the machine cannot run one.
 func Redis(t *testing.T) string {
 	t.Helper()
-	image, err := redisImage()
-	if errors.Is(err, errUnavailable) {
-		testenv.Skip(t, "integration tests: "+err.Error())
-	}
-	Must(t, err)
+	image := needImage(t, redisImage)
 	t.Logf("Redis runs from the image %s", image)
 
 	redis, err := testcontainers.Run(t.Context(), image,
