@@ -21,7 +21,7 @@ const (
 	startAttempts = 10
 )
 
-var accepting = regexp.MustCompile(`Ready to accept connections`)
+var accepting = regexp.MustCompile(`Ready to accept connections|\+monitor master`)
 
 // Each runs test as two parallel subtests, "embedded" and "real", each with
 // the URL of a fresh server.
@@ -52,13 +52,13 @@ func Embedded(t testing.TB) string {
 // cleanup. It skips the test if there is none on PATH.
 func Real(t testing.TB) string {
 	t.Helper()
-	return startReal(t, freePort)
+	return Start(t).URL()
 }
 
 // startReal tries further ports, because Redis cannot choose its own and
 // another process may take a free one first. It trusts the server's own log
 // and not a PING, which that other process might answer.
-func startReal(t testing.TB, nextPort func(testing.TB) string) string {
+func startReal(t testing.TB, nextPort func(testing.TB) string, args func(port string) []string) *Node {
 	t.Helper()
 	path, err := exec.LookPath("redis-server")
 	if err != nil {
@@ -68,11 +68,10 @@ func startReal(t testing.TB, nextPort func(testing.TB) string) string {
 	defer cancel()
 	for attempt := 1; ; attempt++ {
 		port := nextPort(t)
-		server := testenv.Start(t, exec.Command(path,
-			"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", t.TempDir()))
+		server := testenv.Start(t, exec.Command(path, append(args(port), "--bind", "127.0.0.1", "--dir", t.TempDir())...))
 		_, err := server.Await(ctx, accepting)
 		if err == nil {
-			return "redis://127.0.0.1:" + port
+			return newNode(t, server, port)
 		}
 		if attempt == startAttempts || !strings.Contains(server.Output(), "already in use") {
 			t.Fatalf("%v\n%s", err, server.Output())

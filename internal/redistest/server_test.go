@@ -54,7 +54,7 @@ func TestRealPassesOverAPortThatAnotherRedisTook(t *testing.T) {
 		port := ports[0]
 		ports = ports[1:]
 		return port
-	})
+	}, plain).URL()
 	if second == first {
 		t.Fatalf("both servers are %s", first)
 	}
