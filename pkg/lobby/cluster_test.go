@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
 	"sync"
@@ -61,8 +62,12 @@ type gateway struct {
 	gate    *gate
 }
 
-// gate holds up a client's commands while it is locked.
-type gate struct{ sync.Mutex }
+// gate holds up a client's commands while it is locked, and its new connections
+// while dials is.
+type gate struct {
+	sync.Mutex
+	dials sync.Mutex
+}
 
 func (g *gate) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
@@ -72,7 +77,13 @@ func (g *gate) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	}
 }
 
-func (*gate) DialHook(next redis.DialHook) redis.DialHook { return next }
+func (g *gate) DialHook(next redis.DialHook) redis.DialHook {
+	return func(ctx context.Context, network, addr string) (net.Conn, error) {
+		g.dials.Lock()
+		g.dials.Unlock() //nolint:staticcheck // as above
+		return next(ctx, network, addr)
+	}
+}
 
 func (*gate) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return next
