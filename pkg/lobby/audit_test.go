@@ -27,6 +27,14 @@ func TestTheAuditNamesWhatIsBroken(t *testing.T) {
 		{"i:deadlines", []any{"del", "KEY"}, "its entry in index deadlines is missing"},
 		{"i:players/*", []any{"zadd", "KEY", 0, "player/ghost"}, `"player/ghost": its entry in index players/`},
 		{"heads", []any{"hset", "KEY", "foyer:{main}:c:gateway/gone", 1}, "its channel is left over"},
+		{"i:rooms", []any{"del", "KEY"}, "its entry in index rooms is missing"},
+		{"i:queue/2v2", []any{"del", "KEY"}, "its entry in index queue/2v2 is missing"},
+		{"i:players/*", []any{"zrem", "KEY", "player/p0"}, `"player/p0": its entry in index players/`},
+		{"heads", []any{"zadd", "foyer:{main}:i:listed", 0, "room/gone"}, "its entry in index listed is left over"},
+		{"heads", []any{"zadd", "foyer:{main}:i:games", 0, "match/gone"}, "its entry in index games is left over"},
+		{"heads", []any{"zadd", "foyer:{main}:i:vacancies/2v2", 0, "match/gone"}, "its entry in index vacancies/2v2 is left over"},
+		{"i:deadlines", []any{"zadd", "KEY", 1e15, "order/gone"}, `"order/gone": its entry in index deadlines is left over`},
+		{"i:deadlines", []any{"zadd", "KEY", 1e15, "ban/gone"}, `"ban/gone": its entry in index deadlines is left over`},
 		{"heads", []any{"set", "foyer:{main}:r:what/ever", "x"}, "unknown kind"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

@@ -1,0 +1,182 @@
+package lobby_test
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// breakage is a change to one record, and the invariant that this record then
+// breaks, in the words of the source.
+type breakage struct {
+	record, invariant string
+	change            func(state.Record)
+}
+
+func breaking[R state.Record](record, invariant string, change func(R)) breakage {
+	return breakage{record, invariant, func(r state.Record) { change(r.(R)) }}
+}
+
+var breakages = []breakage{
+	breaking("code", "its room %s does not have this code", func(c *state.Code) { c.Room = "none" }),
+	breaking("ban", "its deadline does not follow its end", func(b *state.Ban) { b.Until = 0 }),
+	breaking("order", "it has no deadline", func(o *state.Order) { o.Due = 0 }),
+
+	breaking("host", "its gateway %s does not exist", func(p *state.Player) { p.Route.Gateway = "none" }),
+	breaking("host", "it is connected, yet gone or about to be", func(p *state.Player) { p.Due = 1 }),
+	breaking("host", "it is gone, yet has a seat", func(p *state.Player) { p.Route.Gateway, p.Secret = "", nil }),
+	breaking("host", "it is gone, and nothing will remove it", func(p *state.Player) { p.Route.Gateway, p.Secret, p.Ticket = "", nil, "" }),
+	breaking("host", "it is dropped, and has no reconnect deadline", func(p *state.Player) { p.Route.Gateway = "" }),
+	breaking("host", "it has both a ticket and a match", func(p *state.Player) { p.Match = "none" }),
+	breaking("host", "its room %s does not have it", func(p *state.Player) { p.Room = "none" }),
+	breaking("host", "its ticket %s does not have it", func(p *state.Player) { p.Ticket = "none" }),
+	breaking("host", "its match %s does not have it", func(p *state.Player) { p.Ticket, p.Match = "", "none" }),
+
+	breaking("room", "it has a player twice", func(r *state.Room) { r.Members[1] = r.Members[0] }),
+	breaking("room", "its player %q does not exist", func(r *state.Room) { r.Members[1].ID = "nobody" }),
+	breaking("room", "its host %q is not a member", func(r *state.Room) { r.Host = "solo" }),
+	breaking("room", "it has %d members in %d seats", func(r *state.Room) { r.MaxPlayers = 1 }),
+	breaking("room", "its code does not lead to it", func(r *state.Room) { r.Code = "none" }),
+	breaking("room", "its member %q is in room %q", func(r *state.Room) { r.Members[1].ID = "solo" }),
+	breaking("room", "its copy of member %q is out of date", func(r *state.Room) { r.Members[1].Route.Conn++ }),
+	breaking("room", "its member %q has another version", func(r *state.Room) { r.Version = "2" }),
+	breaking("room", "its member %q has another ticket", func(r *state.Room) { r.Ticket = "" }),
+	breaking("room", "its member %q is in another match", func(r *state.Room) { r.Members[1].ID = "p1" }),
+	breaking("room", "its member %q was kicked", func(r *state.Room) { r.Kicked = []string{"member"} }),
+	breaking("room", "it waits for a match that none of its members is in", func(r *state.Room) { r.Match = "none" }),
+	breaking("room", "its stage is %s and should be %s", func(r *state.Room) { r.Stage = protocol.StageLobby }),
+
+	breaking("party's ticket", "its player %q has another ticket or room", func(t *state.Ticket) { t.Entrants[1].ID = "solo" }),
+	breaking("party's ticket", "its player %q has another version", func(t *state.Ticket) { t.Version = "2" }),
+	breaking("party's ticket", "its being paused does not follow its players' connections", func(t *state.Ticket) { t.Paused = true }),
+	breaking("party's ticket", "it is held, and has no deadline", func(t *state.Ticket) { t.Held, t.Due = true, 0 }),
+	breaking("party's ticket", "it has %d players and no room", func(t *state.Ticket) { t.Room = "" }),
+	breaking("party's ticket", "its room %s does not have it", func(t *state.Ticket) { t.Room = "none" }),
+	breaking("party's ticket", "its players are not its room's members", func(t *state.Ticket) { t.Entrants = t.Entrants[:1] }),
+	breaking("room", "its room is not ready", func(r *state.Room) { r.Members[1].Ready = false }),
+	breaking("solo's ticket", "it is the backend's, yet has a room or no order", func(t *state.Ticket) { t.Ordered = true }),
+	breaking("order's ticket", "its player %q is gone", func(t *state.Ticket) { t.Ordered = false }),
+
+	breaking("check", "it has no deadline", func(m *state.Match) { m.Due = 0 }),
+	breaking("check", "its player %q is in match %q", func(m *state.Match) { m.Seats[0].ID = "solo" }),
+	breaking("check", "its player %q has another version", func(m *state.Match) { m.Version = "2" }),
+	breaking("check", "its copy of player %q is out of date", func(m *state.Match) { m.Seats[0].Route.Conn++ }),
+	breaking("check", "its ready check should have ended", func(m *state.Match) { m.Accepted = []string{m.Seats[0].ID, m.Seats[1].ID} }),
+	breaking("loading", "its loading should have ended", func(m *state.Match) { m.Seats[0].Loaded, m.Seats[1].Loaded = true, true }),
+	breaking("game", "all its players have left", func(m *state.Match) { m.Seats, m.Open = nil, nil }),
+	breaking("game", "a seat is reserved for match %s, which does not offer it", func(m *state.Match) { m.Open[0].Offer = "none" }),
+	breaking("offer", "game %s has no seat reserved for its player %q", func(m *state.Match) { m.Into = "none" }),
+}
+
+// oneOfEverything fills a realm, and returns the keys of the records that breakages name.
+func oneOfEverything(c *cluster) map[string]string {
+	c.config.Modes[0].LoadTimeout = new(time.Minute)
+	p, g, ctx := c.start(1).crowd(9), c.gateways[0], c.t.Context()
+	join2v2 := func(p *player) { p.do(`"queue/join","mode":"2v2"`) }
+	together(p[:4], join2v2)
+	together(p[4:6], joinDuel)
+	c.search()
+	together(p[:6], acceptMatch)
+	c.settle()
+	_, err := g.Backfill(ctx, p[0].view().Game.ID, game.Backfill{Seats: []protocol.Seat{{Team: teamOf(p[0])}}, Left: []string{"p0"}})
+	c.must(err)
+	together(p[6:8], joinDuel)
+	join2v2(p[8])
+	c.search()
+
+	party := []*player{c.signIn("host", 0), c.signIn("member", 0)}
+	gather(party...)
+	together(party, getReady)
+	join2v2(party[0])
+	join2v2(c.signIn("solo", 0))
+	order, err := g.CreateTicket(ctx, game.TicketRequest{Mode: "duel", Players: []game.TicketPlayer{{ID: "ordered"}}})
+	c.must(err)
+	c.must(g.Ban(ctx, "cheat", game.Ban{Until: epoch + 60_000}))
+	ticketOf := func(id string) string {
+		_, record := c.stored("player/" + id)
+		return "ticket/" + record.(*state.Player).Ticket
+	}
+	room := party[0].view().Room
+	return map[string]string{
+		"host": "player/host", "room": "room/" + room.ID, "code": "code/" + room.Code, "ban": "ban/cheat", "order": "order/" + order.ID,
+		"party's ticket": ticketOf("host"), "solo's ticket": ticketOf("solo"), "order's ticket": ticketOf("ordered"),
+		"game": "match/" + p[1].view().Game.ID, "loading": "match/" + p[4].view().Game.ID,
+		"check": "match/" + p[6].view().Match.ID, "offer": "match/" + p[8].view().Match.ID,
+	}
+}
+
+func teamOf(p *player) int {
+	if first := p.view().Game.Teams[0].Players; first[0].ID == p.name || first[1].ID == p.name {
+		return 0
+	}
+	return 1
+}
+
+const recordPrefix, versionBytes = "foyer:{main}:r:", 8
+
+func (c *cluster) stored(key string) (string, state.Record) {
+	value, err := c.gateways[0].redis.Get(c.t.Context(), recordPrefix+key).Result()
+	c.must(err)
+	record, err := state.Decode(key, []byte(value[versionBytes:]))
+	c.must(err)
+	return value, record
+}
+
+func TestTheAuditFindsEachBrokenInvariant(t *testing.T) {
+	t.Parallel()
+	c := newCluster(t, redistest.Embedded(t))
+	keys, verb := oneOfEverything(c), regexp.MustCompile(`%[sqd]`)
+	for _, b := range breakages {
+		c.audit()
+		key := keys[b.record]
+		sound, record := c.stored(key)
+		b.change(record)
+		c.must(c.gateways[0].redis.Set(t.Context(), recordPrefix+key, sound[:versionBytes]+string(state.Encode(record)), 0).Err())
+		blamed := key
+		if b.invariant == "its room is not ready" { // the one that only another record can break
+			blamed = keys["party's ticket"]
+		}
+		want := regexp.MustCompile("^" + verb.ReplaceAllString(regexp.QuoteMeta(strconv.Quote(blamed)+": "+b.invariant), ".+") + "$")
+		if got := c.problems(); !slices.ContainsFunc(got, want.MatchString) {
+			t.Errorf("%s: want %q, and the audit found %q", b.record, b.invariant, got)
+		}
+		c.must(c.gateways[0].redis.Set(t.Context(), recordPrefix+key, sound, 0).Err())
+	}
+}
+
+func TestEachInvariantHasABreakage(t *testing.T) {
+	source, err := parser.ParseFile(token.NewFileSet(), "internal/state/invariants.go", nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unused := slices.Clone(breakages)
+	for node := range ast.Preorder(source) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok || len(call.Args) < 2 {
+			continue
+		}
+		method, _ := call.Fun.(*ast.SelectorExpr)
+		words, _ := call.Args[1].(*ast.BasicLit)
+		if method == nil || method.Sel.Name != "need" || words == nil {
+			continue
+		}
+		if i := slices.IndexFunc(unused, func(b breakage) bool { return strconv.Quote(b.invariant) == words.Value }); i >= 0 {
+			unused = slices.Delete(unused, i, i+1)
+		} else {
+			t.Errorf("nothing breaks %s", words.Value)
+		}
+	}
+	for _, b := range unused {
+		t.Errorf("there is no invariant %q", b.invariant)
+	}
+}
