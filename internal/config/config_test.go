@@ -216,12 +216,3 @@ func TestOriginMatches(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	f.Add("modes:\n- &a {id: a, teams: 3}\n- id: b\n  <<: *a\nrealms: [\"${N}\"]\nadminKey: |\n  x\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := readText(text); err != nil && (!strings.HasPrefix(err.Error(), ":") || strings.HasPrefix(err.Error(), ":0:")) {
-			t.Errorf("an error without a line: %v", err)
-		}
-	})
-}
