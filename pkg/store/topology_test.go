@@ -155,7 +155,8 @@ func slotMove(t *testing.T) {
 func overTLS(t *testing.T) {
 	addr, cert, key := redistest.StartTLS(t)
 	url := "rediss://" + addr + "?tls_cert_file=" + cert + "&tls_key_file=" + key
-	refuses(t, url, "unknown authority")
+	_, stranger, _ := redistest.StartTLS(t)
+	refuses(t, url+"&tls_ca_file="+stranger, "unknown authority")
 	url += "&tls_ca_file=" + cert
 	playAcross(t, url, func() {})
 	// These answers come from the server, so TLS works for the other clients too.
