@@ -12,7 +12,7 @@ import (
 type audit struct{ program.Deployment }
 
 func (a *audit) Run(ctx context.Context) error {
-	cfg, err := config.Load(a.Config)
+	cfg, err := config.LoadRealms(a.Config)
 	if err != nil {
 		return err
 	}

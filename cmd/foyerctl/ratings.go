@@ -31,7 +31,7 @@ type ratedRealm struct {
 
 // options returns the realm, not yet connected.
 func (r *ratedRealm) options() (lobby.Options, error) {
-	cfg, err := config.Load(r.Config)
+	cfg, err := config.LoadRealms(r.Config)
 	if err != nil {
 		return lobby.Options{}, err
 	}

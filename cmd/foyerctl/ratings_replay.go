@@ -20,7 +20,7 @@ type ratingsReplay struct {
 
 func (r *ratingsReplay) Run(ctx context.Context) error {
 	defer r.File.Close()
-	cfg, err := config.Load(r.Config)
+	cfg, err := config.LoadRealms(r.Config)
 	if err != nil {
 		return err
 	}

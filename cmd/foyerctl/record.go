@@ -30,7 +30,7 @@ func (r *record) Run(ctx context.Context) error {
 	if r.For <= 0 || r.Count <= 0 {
 		return errors.New("--for and --count must be more than 0")
 	}
-	cfg, err := config.Load(r.Config)
+	cfg, err := config.LoadRealms(r.Config)
 	if err != nil {
 		return err
 	}

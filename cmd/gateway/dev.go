@@ -25,13 +25,14 @@ const (
 )
 
 // runDev runs a whole deployment in this process.
-func (c *command) runDev(ctx context.Context, cfg config.Config) error {
-	cfg = c.forDev(cfg)
+func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg config.Config) error {
+	var madeKey config.Secrets
 	shownKey := "the config's adminKey"
 	if len(cfg.AdminKey) == 0 {
 		shownKey = "dev-" + rand.Text() + rand.Text()[:6]
-		cfg.AdminKey = config.Secrets{shownKey}
+		madeKey = config.Secrets{shownKey}
 	}
+	cfg = c.forDev(cfg, madeKey)
 	redisURL, shownRedis := c.Redis, "the one given"
 	if redisURL == "" {
 		redis, err := embedded.Start()
@@ -52,21 +53,30 @@ func (c *command) runDev(ctx context.Context, cfg config.Config) error {
 	if err != nil {
 		return err
 	}
-	matchers, _, err := program.Matchers(program.Realms(cfg, client, logger, s.metrics))
+	matchers, err := program.NewMatchers(program.Realms(cfg, client, logger, s.metrics))
 	if err != nil {
 		return err
 	}
-	s.tasks = append(s.tasks, matchers...)
+	s.tasks = append(s.tasks, matchers.Run, file.Watch(func(next config.Config) error {
+		next = c.forDev(next, madeKey)
+		if err := s.configure(next); err != nil {
+			return err
+		}
+		return matchers.Configure(next.Config)
+	}, s.metrics, logger))
 	return s.run(ctx, func(ctx context.Context) error {
 		socket := "ws://" + s.public.Local() + "/v1/ws"
 		fmt.Printf(devBanner, devBots, socket, s.admin.Local(), shownKey, shownRedis, cfg.Summary())
-		return dev.RunBots(ctx, dev.BotOptions{URL: socket, Count: devBots, Out: os.Stdout, Finish: s.realms[0].Lobby.Finish})
+		return dev.RunBots(ctx, dev.BotOptions{URL: socket, Count: devBots, Out: os.Stdout, Finish: s.realms[0].lobby.Finish})
 	})
 }
 
 // forDev adds to a config what the bots need, and lets in pages that a local
 // web server serves.
-func (c *command) forDev(cfg config.Config) config.Config {
+func (c *command) forDev(cfg config.Config, adminKey config.Secrets) config.Config {
+	if len(cfg.AdminKey) == 0 {
+		cfg.AdminKey = adminKey
+	}
 	rules := dev.Config()
 	if c.Config == "" {
 		cfg.Config = rules

@@ -30,12 +30,12 @@ type command struct {
 func main() { program.Main("gateway", description, &command{}) }
 
 func (c *command) Run(ctx context.Context) error {
-	cfg, err := config.Load(c.Config)
+	file, cfg, err := program.OpenConfig(config.File{Path: c.Config})
 	if err != nil {
 		return err
 	}
 	if c.Dev {
-		return c.runDev(ctx, cfg)
+		return c.runDev(ctx, file, cfg)
 	}
 	logger := c.Logger()
 	client, err := program.ConnectRealms(ctx, c.Redis, cfg, logger)
@@ -47,6 +47,7 @@ func (c *command) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.tasks = append(s.tasks, file.Watch(s.configure, s.metrics, logger))
 	return s.run(ctx, func(context.Context) error {
 		logger.Info("gateway started", "listen", s.public.Addr().String(), "admin", s.admin.Addr().String(),
 			"realms", cfg.Realms, "admin_api", len(cfg.AdminKey) > 0)

@@ -1,32 +1,63 @@
 package main
 
 import (
+	"context"
+	"log/slog"
+	"reflect"
+	"slices"
+
 	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/handoff"
-	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
-// newRealm returns a lobby whose hooks come from the config file.
-func newRealm(cfg config.Config, options lobby.Options) (httpapi.Realm, error) {
-	realm := httpapi.Realm{Name: options.Realm}
-	realm.Keys = signing.Ring{Configured: cfg.SigningKey, Shared: func() []byte { return realm.Lobby.Secret() }}
+// realm is a lobby whose hooks come from the config file.
+type realm struct {
+	name   string
+	lobby  *lobby.Lobby
+	logger *slog.Logger
 
-	admit, err := auth.NewAdmit(cfg.Auth, realm.Keys, options.Logger)
-	if err != nil {
-		return realm, err
-	}
-	options.Hooks.Admit = admit
-	if options.Hooks.RatingOf, err = auth.NewRatingOf(cfg.Auth.Ratings, options.Realm); err != nil {
-		return realm, err
-	}
+	// admit holds the identity provider's cached keys, which carry sign-ins through
+	// that provider's outages. So it is kept until its part of running changes.
+	admit   func(context.Context, lobby.Hello) (lobby.Identity, error)
+	running config.Config
+}
 
-	if err := handoff.Install(&options.Hooks, cfg.Handoff, realm.Keys); err != nil {
-		return realm, err
+func newRealm(cfg config.Config, options lobby.Options) (r *realm, err error) {
+	r = &realm{name: options.Realm, logger: options.Logger}
+	if options.Hooks, err = r.hooks(cfg); err != nil {
+		return nil, err
 	}
+	r.admit, r.running = options.Hooks.Admit, cfg
+	r.lobby, err = lobby.New(options)
+	return r, err
+}
 
-	realm.Lobby, err = lobby.New(options)
-	return realm, err
+func (r *realm) keys(cfg config.Config) signing.Ring {
+	return signing.Ring{Configured: cfg.SigningKey, Shared: func() []byte { return r.lobby.Secret() }}
+}
+
+// hooks returns the hooks that a config asks for, and changes nothing.
+func (r *realm) hooks(cfg config.Config) (hooks lobby.Hooks, err error) {
+	hooks.Admit = r.admit
+	if r.admit == nil || !reflect.DeepEqual(cfg.Auth, r.running.Auth) || !slices.Equal(cfg.SigningKey, r.running.SigningKey) {
+		if hooks.Admit, err = auth.NewAdmit(cfg.Auth, r.keys(cfg), r.logger); err != nil {
+			return hooks, err
+		}
+	}
+	if hooks.RatingOf, err = auth.NewRatingOf(cfg.Auth.Ratings, r.name); err != nil {
+		return hooks, err
+	}
+	err = handoff.Install(&hooks, cfg.Handoff, r.keys(cfg))
+	return hooks, err
+}
+
+func (r *realm) configure(cfg config.Config, hooks lobby.Hooks) error {
+	if err := r.lobby.Configure(cfg.Config, hooks); err != nil {
+		return err
+	}
+	r.admit, r.running = hooks.Admit, cfg
+	return nil
 }

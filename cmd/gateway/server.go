@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
@@ -12,26 +13,30 @@ import (
 	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/pkg/lobby"
 )
 
 // server is a lobby for each realm behind two bound ports, and the tasks that
 // run them.
 type server struct {
-	realms        httpapi.Realms
+	realms        []*realm
 	metrics       *prometheus.Registry
 	public, admin program.Port
 	tasks         []program.Task
-	drain         func(context.Context)
+	logger        *slog.Logger
+	sockets       *gateway.Gateway
+	api           program.Handler
+	drain         atomic.Pointer[config.Drain]
 }
 
 func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen, adminListen string) (*server, error) {
-	s := &server{metrics: prometheus.NewRegistry()}
+	s := &server{metrics: prometheus.NewRegistry(), logger: logger}
 	for _, options := range program.Realms(cfg, client, logger, s.metrics) {
 		realm, err := newRealm(cfg, options)
 		if err != nil {
 			return nil, err
 		}
-		s.realms, s.tasks = append(s.realms, realm), append(s.tasks, realm.Lobby.Run)
+		s.realms, s.tasks = append(s.realms, realm), append(s.tasks, realm.lobby.Run)
 	}
 	var err error
 	if s.public, err = program.Listen("--listen", listen); err != nil {
@@ -41,14 +46,45 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 		_ = s.public.Close()
 		return nil, err
 	}
-	sockets := gateway.New(gateway.Options{Realms: s.realms, Access: cfg.Access, Mount: admin.Public(s.realms, logger)})
-	api := admin.New(admin.Options{Ready: sockets.Ready, Realms: s.realms, Keys: cfg.AdminKey, Metrics: s.metrics, Logger: logger})
-	s.tasks = append(s.tasks, sockets.Run, s.public.Serve(sockets, logger), s.admin.Serve(api, logger))
-	s.drain = func(ctx context.Context) {
-		logger.Info("draining", "timeout", cfg.Drain.Delay+cfg.Drain.Timeout)
-		sockets.Drain(ctx, cfg.Drain)
-	}
+	s.sockets = gateway.New(gateway.Options{Realms: s.served(cfg)})
+	s.configurePorts(cfg)
+	s.tasks = append(s.tasks, s.sockets.Run, s.public.Serve(s.sockets, logger), s.admin.Serve(&s.api, logger))
 	return s, nil
+}
+
+// configure applies a config with the same realms to all of them, or else changes
+// nothing. Calls must not overlap.
+func (s *server) configure(cfg config.Config) (err error) {
+	hooks := make([]lobby.Hooks, len(s.realms))
+	for i, realm := range s.realms {
+		if hooks[i], err = realm.hooks(cfg); err != nil {
+			return err
+		}
+	}
+	// All lobbies judge a config alike, so the first refuses it or none does.
+	for i, realm := range s.realms {
+		if err := realm.configure(cfg, hooks[i]); err != nil {
+			return err
+		}
+	}
+	s.configurePorts(cfg)
+	return nil
+}
+
+func (s *server) configurePorts(cfg config.Config) {
+	realms := s.served(cfg)
+	s.sockets.Configure(cfg.Access, admin.Public(realms, s.logger))
+	s.api.Set(admin.New(admin.Options{Ready: s.sockets.Ready, Realms: realms, Keys: cfg.AdminKey, Metrics: s.metrics, Logger: s.logger}))
+	s.drain.Store(&cfg.Drain)
+}
+
+// served returns the realms as requests see them under a config.
+func (s *server) served(cfg config.Config) httpapi.Realms {
+	realms := make(httpapi.Realms, len(s.realms))
+	for i, realm := range s.realms {
+		realms[i] = httpapi.Realm{Name: realm.name, Lobby: realm.lobby, Keys: realm.keys(cfg)}
+	}
+	return realms
 }
 
 // run runs the server's tasks, and calls then once every realm can serve. When ctx
@@ -63,7 +99,7 @@ func (s *server) run(ctx context.Context, then program.Task) error {
 		defer context.AfterFunc(serving, fail)()
 		for _, realm := range s.realms {
 			select {
-			case <-realm.Lobby.Started():
+			case <-realm.lobby.Started():
 			case <-ctx.Done():
 				return nil
 			}
@@ -72,7 +108,9 @@ func (s *server) run(ctx context.Context, then program.Task) error {
 			return err
 		}
 		<-ctx.Done()
-		s.drain(serving)
+		plan := *s.drain.Load()
+		s.logger.Info("draining", "timeout", plan.Delay+plan.Timeout)
+		s.sockets.Drain(serving, plan)
 		return nil
 	})...)
 }

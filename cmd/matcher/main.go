@@ -27,7 +27,7 @@ func main() { program.Main("matcher", description, &command{}) }
 
 func (c *command) Run(ctx context.Context) error {
 	logger := c.Logger()
-	cfg, err := config.Load(c.Config)
+	file, cfg, err := program.OpenConfig(config.File{Path: c.Config, ForMatcher: true})
 	if err != nil {
 		return err
 	}
@@ -42,14 +42,24 @@ func (c *command) Run(ctx context.Context) error {
 	}
 	defer port.Close()
 	metrics := prometheus.NewRegistry()
-	tasks, ready, err := program.Matchers(program.Realms(cfg, client, logger, metrics))
+	matchers, err := program.NewMatchers(program.Realms(cfg, client, logger, metrics))
 	if err != nil {
 		return err
 	}
-	if len(cfg.Modes) == 0 {
-		logger.Warn("there is nothing to match: the config has no modes")
+	var api program.Handler
+	apply := func(cfg config.Config) error {
+		if err := matchers.Configure(cfg.Config); err != nil {
+			return err
+		}
+		if len(cfg.Modes) == 0 {
+			logger.Warn("there is nothing to match: the config has no modes")
+		}
+		api.Set(admin.New(admin.Options{Ready: matchers.Ready, Keys: cfg.AdminKey, Metrics: metrics, Logger: logger}))
+		return nil
+	}
+	if err := apply(cfg); err != nil {
+		return err
 	}
 	logger.Info("matcher started", "admin", port.Addr().String(), "realms", cfg.Realms)
-	api := admin.New(admin.Options{Ready: ready, Keys: cfg.AdminKey, Metrics: metrics, Logger: logger})
-	return program.Run(ctx, append(tasks, port.Serve(api, logger))...)
+	return program.Run(ctx, matchers.Run, port.Serve(&api, logger), file.Watch(apply, metrics, logger))
 }

@@ -111,7 +111,11 @@ func load(path string, use func(data []byte) error) error {
 	if err != nil {
 		return fmt.Errorf("read the config: %w", err)
 	}
-	err = use(data)
+	return inFile(path, use(data))
+}
+
+// inFile names the file in an error that has a line.
+func inFile(path string, err error) error {
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.File = path
 	}
@@ -120,10 +124,10 @@ func load(path string, use func(data []byte) error) error {
 
 // read lays the document in data over target, then validates the result.
 func read(data []byte, env func(string) (string, bool), target interface{ Validate() error }) error {
-	return readWith(data, func(text string) (*node, error) { return parse(text, env) }, target)
+	return readWith(data, func(text string) (*node, error) { return parse(text, env) }, target, target.Validate)
 }
 
-func readWith(data []byte, parse func(text string) (*node, error), target interface{ Validate() error }) error {
+func readWith(data []byte, parse func(text string) (*node, error), target any, validate func() error) error {
 	text, err := toText(data)
 	if err != nil {
 		return err
@@ -136,5 +140,5 @@ func readWith(data []byte, parse func(text string) (*node, error), target interf
 	if err := d.decode(root, reflect.ValueOf(target).Elem(), ""); err != nil {
 		return withHint(err, text)
 	}
-	return d.locate(target.Validate(), "")
+	return d.locate(validate(), "")
 }

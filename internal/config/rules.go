@@ -12,12 +12,28 @@ import (
 // LoadRules reads only the lobby's rules from a config file. It passes over the
 // other settings, so the secrets that they name need not be set.
 func LoadRules(path string) (game.Config, error) {
-	c := Default()
-	err := load(path, func(data []byte) error { return readWith(data, parseRules, &c) })
+	c, err := loadRules(path)
 	return c.Config, err
 }
 
-func parseRules(text string) (*node, error) {
+// LoadRealms is [LoadRules] with the realms, which is all that it takes to read what
+// a deployment has stored. An empty path gives the defaults.
+func LoadRealms(path string) (Config, error) {
+	if path == "" {
+		return Default(), nil
+	}
+	return loadRules(path, "realms")
+}
+
+func loadRules(path string, also ...string) (Config, error) {
+	c := Default()
+	parse := func(text string) (*node, error) { return parseRules(text, also...) }
+	err := load(path, func(data []byte) error { return readWith(data, parse, &c, c.Validate) })
+	return c, err
+}
+
+// parseRules keeps the rules, and the other top-level keys that also names.
+func parseRules(text string, also ...string) (*node, error) {
 	// A variable that is not set stays a reference, which matters only if it is
 	// still there once the other settings are gone.
 	root, err := parse(text, func(name string) (string, bool) {
@@ -29,9 +45,12 @@ func parseRules(text string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	root.keepRules(Config{}, game.Config{})
-	for _, p := range root.pairs {
-		if p.key.text == "modes" {
+	root.keepRules(Config{}, game.Config{}, also...)
+	for i, p := range root.pairs {
+		switch p.key.text {
+		case "adminKey":
+			root.pairs[i].value = p.value.withoutUnset()
+		case "modes":
 			for _, mode := range p.value.items {
 				mode.keepRules(modeSection{}, game.Mode{})
 			}
@@ -40,12 +59,23 @@ func parseRules(text string) (*node, error) {
 	return root, root.unset()
 }
 
-// keepRules removes the keys that section has and rules lacks. Unknown keys stay,
-// to be reported.
-func (n *node) keepRules(section, rules any) {
+// withoutUnset returns one or more values, less those that need a variable which
+// is not set.
+func (n *node) withoutUnset() *node {
+	if n.kind == scalar && n.unset() != nil {
+		return &node{kind: null, line: n.line}
+	}
+	kept := *n
+	kept.items = slices.DeleteFunc(slices.Clone(n.items), func(item *node) bool { return item.unset() != nil })
+	return &kept
+}
+
+// keepRules removes the keys that section has, and that are neither in rules nor in
+// also. Unknown keys stay, to be reported.
+func (n *node) keepRules(section, rules any, also ...string) {
 	all, kept := fieldsOf(reflect.ValueOf(section)), fieldsOf(reflect.ValueOf(rules))
 	n.pairs = slices.DeleteFunc(n.pairs, func(p pair) bool {
-		return all[p.key.text].IsValid() && !kept[p.key.text].IsValid()
+		return all[p.key.text].IsValid() && !kept[p.key.text].IsValid() && !slices.Contains(also, p.key.text)
 	})
 }
 

@@ -41,7 +41,7 @@ func (g *Gateway) allows(origin, host string) bool {
 	if u, err := url.Parse(origin); err == nil && u.Host != "" && strings.EqualFold(u.Host, host) {
 		return true
 	}
-	return slices.ContainsFunc(g.Access.AllowedOrigins, func(o config.Origin) bool { return o.Matches(origin) })
+	return slices.ContainsFunc(g.settings.Load().AllowedOrigins, func(o config.Origin) bool { return o.Matches(origin) })
 }
 
 // clientAddress finds the last address in X-Forwarded-For that a trusted proxy

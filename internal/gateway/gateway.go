@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -31,24 +32,30 @@ type Options struct {
 // Gateway is the handler of the public port.
 type Gateway struct {
 	http.Handler
-	Options
+	realms    httpapi.Realms
+	settings  atomic.Pointer[settings]
 	upgrader  websocket.Upgrader
-	connects  *connectLimiter
+	connects  connectLimiter
 	pingEvery time.Duration
 
 	mu       sync.Mutex
 	draining bool
 	places   int                // sockets, and upgrades under way
-	placesOf map[netip.Addr]int // by subscriber, if that is limited
+	placesOf map[netip.Addr]int // by subscriber, even without a limit, since one may be set later
 	sockets  map[*socket]struct{}
 	open     sync.WaitGroup // counts places
+}
+
+// settings are what [Gateway.Configure] replaces.
+type settings struct {
+	config.Access
+	router http.Handler
 }
 
 // New returns a gateway to these realms. Run their lobbies beside it.
 func New(o Options) *Gateway {
 	g := &Gateway{
-		Options:   o,
-		connects:  newConnectLimiter(o.Access.ConnectsPerMinute),
+		realms:    o.Realms,
 		pingEvery: 15 * time.Second,
 		placesOf:  map[netip.Addr]int{},
 		sockets:   map[*socket]struct{}{},
@@ -65,13 +72,21 @@ func New(o Options) *Gateway {
 			},
 		},
 	}
-	router := httpapi.NewRouter(g.Ready)
-	router.With(clientAddress(o.Access.TrustedProxies), g.admit).Get("/v1/ws", g.connect)
-	if o.Mount != nil {
-		o.Mount(router)
-	}
-	g.Handler = router
+	g.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.settings.Load().router.ServeHTTP(w, r) })
+	g.Configure(o.Access, o.Mount)
 	return g
+}
+
+// Configure replaces the [Options] of the same names, for requests from now on. Open
+// sockets stay, and each address's sockets and recent connects still count.
+func (g *Gateway) Configure(access config.Access, mount func(chi.Router)) {
+	router := httpapi.NewRouter(g.Ready)
+	router.With(clientAddress(access.TrustedProxies), g.admit).Get("/v1/ws", g.connect)
+	if mount != nil {
+		mount(router)
+	}
+	g.connects.setRate(access.ConnectsPerMinute)
+	g.settings.Store(&settings{access, router})
 }
 
 // Ready returns nil while the gateway should be sent new players.
@@ -82,7 +97,7 @@ func (g *Gateway) Ready() error {
 	if draining {
 		return errDraining
 	}
-	return g.Realms.Ready()
+	return g.realms.Ready()
 }
 
 // Drain turns the gateway unready, and moves its clients to others a few at a time.
@@ -93,7 +108,7 @@ func (g *Gateway) Drain(ctx context.Context, plan config.Drain) {
 	case <-ctx.Done():
 	}
 	var realms sync.WaitGroup
-	for _, realm := range g.Realms {
+	for _, realm := range g.realms {
 		realms.Go(func() { realm.Lobby.Drain(ctx, plan.Timeout) })
 	}
 	realms.Wait()
@@ -121,7 +136,7 @@ func (g *Gateway) Run(ctx context.Context) error {
 // and stack that net/http keeps for it.
 func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 	address := addressOf(r)
-	realm, err := g.Realms.Pick(r)
+	realm, err := g.realms.Pick(r)
 	if err == nil {
 		err = g.takePlace(address)
 	}
@@ -150,15 +165,14 @@ func (g *Gateway) takePlace(address netip.Addr) error {
 	if g.draining {
 		return errDraining
 	}
-	if g.places >= g.Access.MaxConnections {
+	limits, who := g.settings.Load(), subscriber(address)
+	if g.places >= limits.MaxConnections {
 		return protocol.Unavailable.Errorf("the gateway is full").RetryAfter(5 * time.Second)
 	}
-	if most, who := g.Access.ConnectionsPerAddress, subscriber(address); most > 0 {
-		if g.placesOf[who] >= most {
-			return protocol.RateLimited.Errorf("this address already has %d connections", most).RetryAfter(5 * time.Second)
-		}
-		g.placesOf[who]++
+	if most := limits.ConnectionsPerAddress; most > 0 && g.placesOf[who] >= most {
+		return protocol.RateLimited.Errorf("this address already has %d connections", g.placesOf[who]).RetryAfter(5 * time.Second)
 	}
+	g.placesOf[who]++
 	g.places++
 	g.open.Add(1)
 	return nil

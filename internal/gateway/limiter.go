@@ -16,28 +16,29 @@ const maxAddresses = 50_000
 // remember all that matters, with no sweep. A flood of addresses turns the
 // generations early: the limiter then forgets the quietest, and shuts out nobody.
 type connectLimiter struct {
-	cost time.Duration // of one connect; zero is no limit
-
 	mu         sync.Mutex
+	cost       time.Duration // of one connect; zero is no limit
 	young, old map[netip.Addr]time.Time
 	turned     time.Time
 }
 
-func newConnectLimiter(perMinute int) *connectLimiter {
-	if perMinute == 0 {
-		return &connectLimiter{}
+// setRate leaves each address with the share of its bucket that it has now.
+func (l *connectLimiter) setRate(perMinute int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.cost = 0; perMinute > 0 {
+		l.cost = time.Minute / time.Duration(perMinute)
 	}
-	return &connectLimiter{cost: time.Minute / time.Duration(perMinute)}
 }
 
 // take counts a connect and returns zero, or else how long the address must wait.
 func (l *connectLimiter) take(address netip.Addr, now time.Time) time.Duration {
-	if l.cost == 0 {
-		return 0
-	}
 	address = subscriber(address)
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.cost == 0 {
+		return 0
+	}
 	if now.Sub(l.turned) >= time.Minute || len(l.young) >= maxAddresses {
 		l.young, l.old, l.turned = map[netip.Addr]time.Time{}, l.young, now
 	}

@@ -6,6 +6,12 @@ import (
 	"time"
 )
 
+func newConnectLimiter(perMinute int) *connectLimiter {
+	l := &connectLimiter{}
+	l.setRate(perMinute)
+	return l
+}
+
 func TestConnectsRefillEvenly(t *testing.T) {
 	l, address, begin := newConnectLimiter(2), netip.MustParseAddr("192.0.2.1"), time.Now()
 	for i, step := range []struct{ at, wait time.Duration }{

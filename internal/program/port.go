@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -40,6 +41,16 @@ func (p Port) Local() string {
 		return net.JoinHostPort("127.0.0.1", strconv.Itoa(bound.Port))
 	}
 	return p.Addr().String()
+}
+
+// Handler passes each request to the handler that was last set.
+type Handler struct{ current atomic.Pointer[http.Handler] }
+
+// Set must be called before the first request.
+func (h *Handler) Set(next http.Handler) { h.current.Store(&next) }
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	(*h.current.Load()).ServeHTTP(w, r)
 }
 
 // Serve returns the task that serves HTTP on the port.

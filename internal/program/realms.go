@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
@@ -20,22 +22,53 @@ func Realms(c config.Config, client redis.UniversalClient, logger *slog.Logger, 
 	return realms
 }
 
-// Matchers returns the tasks that run a matcher for each realm, and a function
-// that returns nil while all of them are ready.
-func Matchers(realms []lobby.Options) (tasks []Task, ready func() error, err error) {
-	matchers := make([]*lobby.Matcher, len(realms))
-	for i, realm := range realms {
-		if matchers[i], err = lobby.NewMatcher(realm); err != nil {
-			return nil, nil, fmt.Errorf("realm %s: %w", realm.Realm, err)
+// Matchers are a matcher for each realm.
+type Matchers []realmMatcher
+
+type realmMatcher struct {
+	*lobby.Matcher
+	realm string
+}
+
+// NewMatchers returns the matchers of these realms.
+func NewMatchers(realms []lobby.Options) (Matchers, error) {
+	matchers := make(Matchers, len(realms))
+	for i, options := range realms {
+		matcher, err := lobby.NewMatcher(options)
+		if err != nil {
+			return nil, fmt.Errorf("realm %s: %w", options.Realm, err)
 		}
-		tasks = append(tasks, matchers[i].Run)
+		matchers[i] = realmMatcher{matcher, options.Realm}
 	}
-	return tasks, func() error {
-		for i, matcher := range matchers {
-			if err := matcher.Ready(); err != nil {
-				return fmt.Errorf("realm %s: %w", realms[i].Realm, err)
-			}
+	return matchers, nil
+}
+
+// Run runs them all, until ctx ends or one fails.
+func (all Matchers) Run(ctx context.Context) error {
+	tasks := make([]Task, len(all))
+	for i, matcher := range all {
+		tasks[i] = matcher.Run
+	}
+	return Run(ctx, tasks...)
+}
+
+// Ready returns nil while all of them are ready.
+func (all Matchers) Ready() error {
+	for _, matcher := range all {
+		if err := matcher.Ready(); err != nil {
+			return fmt.Errorf("realm %s: %w", matcher.realm, err)
 		}
-		return nil
-	}, nil
+	}
+	return nil
+}
+
+// Configure replaces their rules. All judge rules alike, so the first refuses
+// them or none does.
+func (all Matchers) Configure(rules game.Config) error {
+	for _, matcher := range all {
+		if err := matcher.Configure(rules); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 type State struct {
 	Status   Status
 	PlayerID string
-	Modes    []protocol.Mode
+	Modes    []protocol.Mode       // follows changes to the lobby's config
 	Rooms    []protocol.ListedRoom // while watching; see [Client.WatchRooms]
 	Retrying bool                  // a ticket has timed out, and the client is about to queue again
 	protocol.State
@@ -97,6 +97,9 @@ func (c *Client) apply(message protocol.Message) error {
 		c.publish(next)
 	case *protocol.Rooms:
 		next.Rooms = m.Rooms
+		c.publish(next)
+	case *protocol.Modes:
+		next.Modes = m.Modes
 		c.publish(next)
 	case *protocol.Chat:
 		emit(c, chatEvent, c.opts.On.Chat, *m)
