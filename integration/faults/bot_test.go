@@ -1,0 +1,186 @@
+package faults
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// bot is a player who acts on their latest state alone, and writes down all they see.
+type bot struct {
+	*client.Client
+	id, realm, mode string
+	queues          bool // a solo or a host
+	accepts         bool
+
+	games, drops    atomic.Int64
+	resting, parked atomic.Bool // asked to queue no more, and has taken note
+
+	mu   sync.Mutex
+	seen diary
+}
+
+// populate gives a realm its players. Their numbers leave a ticket over in each mode.
+func (w *world) populate(realm string) {
+	party := func(mode string, size int) (host *bot) {
+		for i := range size {
+			b := &bot{id: fmt.Sprintf("%s-%s-%d", realm, mode, len(w.bots)), realm: realm, mode: mode, queues: i == 0, accepts: true}
+			b.Client = w.connect(b, "", client.Handlers{Change: b.see, Error: b.hear, Start: func(protocol.Game) { b.games.Add(1) }})
+			w.bots = append(w.bots, b)
+			if i > 0 {
+				rig.Must(w.t, b.JoinRoomByCode(rig.Context(w.t), host.State().Room.Code))
+			} else if host = b; size > 1 {
+				rig.Must(w.t, b.CreateRoom(rig.Context(w.t), protocol.RoomCreate{Name: b.id}))
+			}
+		}
+		return host
+	}
+	for range 15 {
+		party("duel", 1)
+	}
+	for _, size := range []int{2, 2, 1, 1, 1, 1, 1} {
+		party("2v2", size)
+	}
+	party("unfilled", 2)
+	party("undecided", 1)
+	party("undecided", 1).accepts = false
+}
+
+func (w *world) connect(b *bot, resume string, on client.Handlers) *client.Client {
+	token := w.deployment.Token(b.id)
+	c, err := client.New(client.Options{
+		URL: "ws://" + w.public + "/v1/ws?realm=" + b.realm, Name: b.id, Resume: resume, On: on,
+		Token:     func(context.Context) (string, error) { return token, nil },
+		PingEvery: time.Second, Timeout: 3 * time.Second, MinBackoff: 100 * time.Millisecond, MaxBackoff: 500 * time.Millisecond,
+	})
+	rig.Must(w.t, err)
+	go func() { _ = c.Run(w.t.Context()) }() // Its error also reaches the handlers.
+	_, err = c.Wait(rig.Context(w.t), func(s client.State) bool { return s.Status == client.Connected })
+	rig.Must(w.t, err)
+	return c
+}
+
+func (b *bot) plays() bool { return b.mode == "duel" || b.mode == "2v2" }
+
+func (b *bot) begin(t *testing.T, backend *backend, think time.Duration) {
+	ended := make(chan struct{})
+	t.Cleanup(func() { <-ended })
+	go func() {
+		defer close(ended)
+		for ctx := t.Context(); ctx.Err() == nil && b.State().Status != client.Closed; {
+			pause(ctx, rand.N(think))
+			resting, before := b.resting.Load(), b.State()
+			if b.act(ctx, backend, before, resting) {
+				continue
+			}
+			b.parked.Store(resting)
+			brief, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+			_, _ = b.Wait(brief, func(s client.State) bool { return s.State != before.State })
+			cancel()
+		}
+	}()
+}
+
+// act makes the request that a state calls for, and reports whether there was one.
+func (b *bot) act(ctx context.Context, backend *backend, s client.State, resting bool) bool {
+	var err error
+	asked, request, shown := time.Now(), "", true
+	switch {
+	case s.Game != nil:
+		backend.join(b.realm, s.Game.ID)
+	case s.Match != nil:
+		if b.accepts && !slices.Contains(s.Match.Accepted, b.id) {
+			request, err = "match/accept", b.Accept(ctx, s.Match.ID)
+			m := b.State().Match
+			shown = m == nil || m.ID != s.Match.ID || slices.Contains(m.Accepted, b.id)
+		}
+	case s.Queued != nil || resting:
+	case s.Room != nil && slices.ContainsFunc(s.Room.Members, func(m protocol.Member) bool { return m.ID == b.id && !m.Ready }):
+		request, err = "room/ready", b.SetReady(ctx, true)
+	case b.queues && (s.Room == nil || !slices.ContainsFunc(s.Room.Members, func(m protocol.Member) bool { return !m.Ready || !m.Connected })):
+		request, err = "queue/join", b.JoinQueue(ctx, b.mode)
+		after := b.State()
+		shown = after.Queued != nil || after.Match != nil
+	}
+	switch {
+	case ctx.Err() != nil:
+	case err == nil && !shown:
+		b.note(mishap{asked, request + " was acknowledged and had no effect"})
+	case errors.Is(err, protocol.NotReady), errors.Is(err, protocol.NotFound) && time.Until(time.UnixMilli(s.Match.Deadline)) <= 0:
+		pause(ctx, 100*time.Millisecond) // A member has just dropped, or the check has lapsed.
+	case err != nil:
+		b.note(mishap{asked, fmt.Sprintf("%s was refused: %v", request, err)})
+		pause(ctx, 100*time.Millisecond)
+	}
+	return request != ""
+}
+
+func (b *bot) see(s client.State) {
+	p := place{locked: s.LockedUntil}
+	if s.Room != nil {
+		p.room, p.members = s.Room.ID, len(s.Room.Members)
+	}
+	if s.Queued != nil {
+		p.queuedSince = s.Queued.Since
+	}
+	var teams []protocol.Team
+	var deadline time.Time
+	if m := s.Match; m != nil {
+		p.match, p.accepted, teams, deadline = m.ID, len(m.Accepted), m.Teams, time.UnixMilli(m.Deadline)
+	}
+	if g := s.Game; g != nil {
+		p.game, teams = g.ID, g.Teams
+		_ = json.Unmarshal(g.Data, &p.seat) // Without data the seat is empty, which the checker finds.
+	}
+	for team := range teams {
+		for _, player := range teams[team].Players {
+			p.roster += seatName(team, player.ID)
+		}
+	}
+	if s.Result != nil {
+		p.result = s.Result.MatchID
+	}
+	if s.Notice != nil {
+		p.notice, p.reason = s.Notice.ID, s.Notice.Reason
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if n := len(b.seen.sights); n == 0 || b.seen.sights[n-1].place != p {
+		b.seen.sights = append(b.seen.sights, sight{place: p, at: time.Now(), deadline: deadline})
+	}
+}
+
+func (b *bot) hear(err error) {
+	if errors.Is(err, client.ErrStateLost) || errors.Is(err, client.ErrClosed) || errors.Is(err, client.ErrEventsDropped) {
+		b.note(mishap{text: err.Error()}) // No failover excuses these, so they have no time.
+	}
+	b.drops.Add(1)
+}
+
+func (b *bot) note(m mishap) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.seen.mishaps = append(b.seen.mishaps, m)
+}
+
+func (b *bot) diary() diary {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return diary{player: b.id, realm: b.realm, sights: b.seen.sights, mishaps: b.seen.mishaps}
+}
+
+func (b *bot) latest() []sight {
+	sights := b.diary().sights
+	return sights[max(0, len(sights)-3):]
+}

@@ -1,0 +1,219 @@
+package faults
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// history is all that the checker knows. None of it comes from inside Foyer.
+type history struct {
+	players   []diary
+	starts    []rig.Event
+	finishes  map[string]finish // by match
+	failovers []failover
+}
+
+// diary is what one client saw.
+type diary struct {
+	player, realm string
+	sights        []sight
+	mishaps       []mishap
+}
+
+// place is the part of a player's state that the promises speak of.
+type place struct {
+	room, match, game, result, notice string // ids
+	members, accepted                 int
+	queuedSince, locked               int64
+	roster                            string // of the match or the game
+	seat                              rig.Seat
+	reason                            protocol.Reason
+}
+
+// sight is a place when it was first seen.
+type sight struct {
+	place
+	at, deadline time.Time
+}
+
+func (s sight) String() string {
+	return fmt.Sprintf("\n\t%s room=%.8s/%d queued=%d match=%.8s/%d game=%.8s result=%.8s notice=%s locked=%d",
+		s.at.Format("15:04:05.000"), s.room, s.members, s.queuedSince, s.match, s.accepted, s.game, s.result, s.reason, s.locked)
+}
+
+// mishap is an answer or an error that a well-behaved player should never get.
+type mishap struct {
+	asked time.Time
+	text  string
+}
+
+// failover is the time in which a realm's writes may have gone to a master that lost them.
+type failover struct {
+	realm    string
+	from, to time.Time
+}
+
+// verdict is the checker's answer.
+type verdict struct {
+	broken   []string
+	forgiven int                      // losses that a failover explains
+	lapses   int                      // players requeued by a ready check that ran out
+	ratings  map[string][]game.Change // what each player's acknowledged results did, in order
+}
+
+type checker struct {
+	history
+	verdict
+	started map[string]rig.Event // the first call, by match
+}
+
+func check(h history) verdict {
+	c := &checker{history: h, started: map[string]rig.Event{}}
+	c.checkStarts()
+	c.checkResults()
+	for _, d := range h.players {
+		c.checkDiary(d)
+	}
+	return c.verdict
+}
+
+func (c *checker) fail(format string, args ...any) {
+	c.broken = append(c.broken, fmt.Sprintf(format, args...))
+}
+
+// lost fails unless what was lost dates from the last moments before a failover.
+func (c *checker) lost(realm string, written time.Time, format string, args ...any) {
+	if slices.ContainsFunc(c.failovers, func(f failover) bool {
+		return f.realm == realm && written.After(f.from) && written.Before(f.to)
+	}) {
+		c.forgiven++
+	} else {
+		c.fail(format, args...)
+	}
+}
+
+func seatName(team int, player string) string { return fmt.Sprintf("%d:%s ", team, player) }
+
+func rosterOf(m game.Match) (roster string, players []string) {
+	for team := range m.Teams {
+		for _, p := range m.Teams[team].Players {
+			roster, players = roster+seatName(team, p.ID), append(players, p.ID)
+		}
+	}
+	return roster, players
+}
+
+// checkStarts holds that an id names one match, and that nobody starts a game while
+// in another. A match that started under two ids would be such a pair.
+func (c *checker) checkStarts() {
+	last := map[string]rig.Event{}
+	for _, call := range c.starts {
+		m := call.Match
+		roster, players := rosterOf(m)
+		if first, repeated := c.started[m.ID]; repeated {
+			if was, _ := rosterOf(first.Match); was != roster {
+				c.fail("two matches under one id: %s started with %s and with %s", m.ID, was, roster)
+			}
+			continue
+		}
+		c.started[m.ID] = call
+		for _, p := range players {
+			earlier, played := last[p]
+			if over := c.finishes[earlier.Match.ID].sent; played && (over.IsZero() || over.After(call.Heard)) {
+				c.lost(m.Realm, earlier.Heard, "two live matches: %s started %s while in %s", p, m.ID, earlier.Match.ID)
+			}
+			last[p] = call
+		}
+	}
+}
+
+// checkResults holds that each acknowledged result rates each of its players once, from
+// where the one before left them. Results wait for the replica, so nothing excuses a gap.
+func (c *checker) checkResults() {
+	c.ratings = map[string][]game.Change{}
+	for id, f := range c.finishes {
+		start := c.started[id]
+		if f.answers == nil {
+			if f.refusal != nil {
+				c.lost(start.Match.Realm, start.Heard, "lost game: the finish of %s got %v", id, f.refusal)
+			}
+			continue
+		}
+		if first, again := f.answers[0], f.answers[len(f.answers)-1]; f.refusal != nil || !reflect.DeepEqual(first, again) {
+			c.fail("not rated once: the finish of %s got %v, and then %v (%v)", id, first.Changes, again.Changes, f.refusal)
+		}
+		_, players := rosterOf(start.Match)
+		for _, p := range players {
+			c.ratings[p] = append(c.ratings[p], f.answers[0].Changes[p])
+		}
+	}
+	for p, changes := range c.ratings {
+		slices.SortFunc(changes, func(a, b game.Change) int { return a.Before.Games - b.Before.Games })
+		for i, change := range changes {
+			if change.After.Games != change.Before.Games+1 || i > 0 && change.Before.Games == changes[i-1].Before.Games ||
+				i > 0 && change.Before.Games == changes[i-1].After.Games && change.Before != changes[i-1].After {
+				c.fail("not rated once: %s has the results %+v", p, changes[max(0, i-1):i+1])
+				break
+			}
+		}
+	}
+}
+
+// checkDiary holds that a player is in one place at a time, and leaves it only forwards.
+// Bots never leave, decline or dawdle, so whatever else happens was done to them.
+func (c *checker) checkDiary(d diary) {
+	for _, m := range d.mishaps {
+		c.lost(d.realm, m.asked, "wrong answer: %s at %s: %s", d.player, m.asked.Format("15:04:05.000"), m.text)
+	}
+	var was sight
+	for i, now := range d.sights {
+		story := func(what string) string {
+			return fmt.Sprintf("%s: %s saw%v", what, d.player, d.sights[max(0, i-3):i+1])
+		}
+		roster, _ := rosterOf(c.started[now.game].Match)
+		switch {
+		case now.match != "" && now.game != "" || now.queuedSince != 0 && now.match+now.game != "":
+			c.fail("%s", story("two places at once"))
+		case was.room != "" && (now.room != was.room || now.members < was.members):
+			c.fail("%s", story("lost seat"))
+		case now.locked != 0 && now.locked != was.locked:
+			c.fail("%s", story("punished"))
+		case now.game != "" && (now.roster != roster || now.seat != rig.Seat{Match: now.game, Player: d.player}):
+			c.fail("%s", story("a game that the backend did not start"))
+		}
+		if loss := c.loss(was, now); loss != "" {
+			c.lost(d.realm, was.at, "%s", story(loss))
+		}
+		was = now
+	}
+}
+
+// loss names what a step from one place to the next has lost, if anything. A client
+// that was away skips places, but never one that waits for its own answer.
+func (c *checker) loss(was, now sight) string {
+	noticed := now.notice != was.notice && now.notice != ""
+	lapsed := noticed && now.reason == protocol.ReasonCheckLapsed && (now.queuedSince != 0 || now.match != "")
+	switch current := cmp.Or(was.game, was.match); {
+	case lapsed && was.game == "" && now.at.After(was.deadline):
+		c.lapses++
+	case noticed:
+		return "called off (" + strings.ReplaceAll(string(now.reason), "-", " ") + ")"
+	case was.queuedSince != 0 && now.queuedSince != was.queuedSince && now.match == "":
+		return "lost ticket"
+	case was.match != "" && now.match == was.match:
+		if now.accepted < was.accepted {
+			return "lost accept"
+		}
+	case current != "" && now.game != current && now.result != current:
+		return "lost match"
+	}
+	return ""
+}

@@ -1,0 +1,113 @@
+package faults
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/game"
+)
+
+// What docs/architecture.md says outlasts the players, and what the processes add.
+var (
+	lasting     = regexp.MustCompile(`^foyer:\{\w+\}:(r:rating/.*|r:format/|r:waits/.*|i:deadlines|heads|pulse)$`)
+	ofProcesses = regexp.MustCompile(`^foyer:\{\w+\}:(r:gateway/.*|l:.*|i:matchers|i:gateways)$`)
+)
+
+// end brings play to rest, and checks the history and what is stored.
+func (w *world) end() verdict {
+	w.rest()
+	v := w.judge()
+	w.compareRatings(v.ratings)
+	w.deployment.Audit()
+	for _, successor := range w.compareStates() {
+		rig.Must(w.t, successor.Bye(rig.Context(w.t)))
+	}
+	w.awaitOnly(lasting, ofProcesses)
+	for _, p := range slices.Concat(w.matchers, w.gateways) {
+		p.Stop()
+	}
+	w.awaitOnly(lasting)
+	w.deployment.Audit() // The deadlines that remain must be those of the records that do.
+	return v
+}
+
+// rest returns once every game is reported, and the tickets left are too few to match.
+func (w *world) rest() {
+	for _, b := range w.bots {
+		b.resting.Store(true)
+	}
+	w.everyBot(func(b *bot) string {
+		queued := 0
+		for _, other := range w.bots {
+			if other.realm == b.realm && other.mode == b.mode && other.State().Queued != nil {
+				queued++
+			}
+		}
+		s, matchable := b.State(), queued >= map[string]int{"duel": 2, "2v2": 4}[b.mode]
+		if !b.parked.Load() || b.plays() && (s.Match != nil || s.Game != nil || matchable) || !w.backend.idle() {
+			return "does not come to rest"
+		}
+		return ""
+	})
+}
+
+func (w *world) compareRatings(results map[string][]game.Change) {
+	for _, b := range w.bots {
+		var stored game.Rating
+		rig.Eventually(w.t, func() error {
+			return w.backend.call("GET", "/v1/players/"+b.id+"/ratings/"+b.mode, b.realm, nil, &stored)
+		})
+		if changes := results[b.id]; stored.Games != len(changes) || len(changes) > 0 && stored != changes[len(changes)-1].After {
+			w.t.Errorf("seed %d: %s has %d acknowledged results, and the stored rating %+v", *seed, b.id, len(changes), stored)
+		}
+	}
+}
+
+// compareStates holds each client's state against the welcome of a new client that
+// takes its place, which is read from the store. It returns the new clients.
+func (w *world) compareStates() (successors []*client.Client) {
+	for _, b := range w.bots {
+		successor := w.connect(b, b.Resume(), client.Handlers{})
+		if held, stored := settledJSON(b.State()), settledJSON(successor.State()); held != stored {
+			w.t.Errorf("seed %d: %s holds\n%s\nand the store\n%s", *seed, b.id, held, stored)
+		}
+		successors = append(successors, successor)
+	}
+	return successors
+}
+
+// settledJSON leaves out a ticket's estimates, which move with time.
+func settledJSON(s client.State) string {
+	if s.Queued != nil {
+		queued := *s.Queued
+		queued.Waiting, queued.Window, queued.EstimateMs = 0, 0, 0
+		s.Queued = &queued
+	}
+	text, _ := json.Marshal(s.State)
+	return string(text)
+}
+
+func (w *world) awaitOnly(allowed ...*regexp.Regexp) {
+	rig.Eventually(w.t, func() error {
+		var left []string
+		for _, s := range w.redis.shards {
+			keys, err := s.master.Keys(w.t.Context(), "*").Result()
+			if err != nil {
+				return err
+			}
+			left = append(left, slices.DeleteFunc(keys, func(key string) bool {
+				return slices.ContainsFunc(allowed, func(kind *regexp.Regexp) bool { return kind.MatchString(key) })
+			})...)
+		}
+		if len(left) > 0 {
+			pause(w.t.Context(), brief)
+			return fmt.Errorf("Redis keeps %d keys too many: %.1000s", len(left), strings.Join(left, " "))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,158 @@
+package faults
+
+import (
+	"bytes"
+	"net"
+	"regexp"
+	"sync"
+	"testing"
+
+	"github.com/foyer/foyer/integration/rig"
+)
+
+// network carries all that is sent to the Redis nodes, which announce its ports as
+// their own. It passes bytes and not commands, because replication uses it too.
+type network struct {
+	mu      sync.Mutex // also guards the fields of every link
+	changed *sync.Cond
+	links   map[*link]bool
+	stalled func(*link) bool // nil if none is
+	refused func(*link) bool // likewise
+	toDrop  int              // replies to scripts
+}
+
+// link is one connection to a node.
+type link struct {
+	client, server net.Conn
+	port           string // the node's announced one
+	program        string // the name that a gateway or matcher gave; "" for Redis's own
+	replication    bool
+	subscribed     bool
+	blackHoled     bool
+	doomed         bool // its next reply is to be lost
+	closed         bool
+}
+
+var (
+	clientName = regexp.MustCompile(`\r\n((?:gateway|matcher)-\d)\r\n`)
+	scriptCall = regexp.MustCompile(`\r\neval(sha)?\r\n`)
+)
+
+func newNetwork() *network {
+	n := &network{links: map[*link]bool{}}
+	n.changed = sync.NewCond(&n.mu)
+	return n
+}
+
+// front returns a new port that leads to a node's own.
+func (n *network) front(t *testing.T, own string) string {
+	port := rig.Port()
+	listener, err := net.Listen("tcp", loopback(port))
+	rig.Must(t, err)
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			server, err := net.Dial("tcp", loopback(own))
+			if err != nil {
+				client.Close()
+				continue
+			}
+			l := &link{client: client, server: server, port: port}
+			n.change(func() { n.links[l] = true })
+			go n.relay(l, client, server)
+			go n.relay(l, server, client)
+		}
+	}()
+	return port
+}
+
+func (n *network) relay(l *link, from, to net.Conn) {
+	defer n.change(func() { n.close(l) })
+	buffer := make([]byte, 32<<10)
+	for {
+		size, err := from.Read(buffer)
+		if size > 0 && n.pass(l, from == l.client, buffer[:size]) {
+			_, err = to.Write(buffer[:size])
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (n *network) pass(l *link, request bool, data []byte) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch {
+	case request && l.program == "":
+		if name := clientName.FindSubmatch(data); name != nil {
+			l.program = string(name[1])
+		}
+		l.replication = l.replication || bytes.Contains(data, []byte("PSYNC"))
+	case request:
+		l.subscribed = l.subscribed || bytes.Contains(data, []byte("subscribe\r\n")) && bytes.Contains(data, []byte("foyer:{"))
+		l.doomed = n.toDrop > 0 && scriptCall.Match(data)
+	case l.doomed && n.toDrop > 0 && data[0] != '-': // After an error nothing has run.
+		n.toDrop--
+		n.close(l)
+	}
+	for !l.closed && n.stalled != nil && n.stalled(l) {
+		n.changed.Wait()
+	}
+	if n.refused != nil && n.refused(l) {
+		n.close(l)
+	}
+	return !l.closed && !l.blackHoled
+}
+
+func (n *network) close(l *link) {
+	l.closed = true
+	l.client.Close()
+	l.server.Close()
+	delete(n.links, l)
+}
+
+func (n *network) change(f func()) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	f()
+	n.changed.Broadcast()
+}
+
+// each changes the links that match, and returns how many there are.
+func (n *network) each(match func(*link) bool, f func(*link)) (count int) {
+	n.change(func() {
+		for l := range n.links {
+			if match(l) {
+				f(l)
+				count++
+			}
+		}
+	})
+	return count
+}
+
+// stall holds back what some links carry, and delivers it late, as TCP does after
+// a partition. It returns how many links that hits at first.
+func (n *network) stall(match func(*link) bool, during func()) int {
+	n.change(func() { n.stalled = match })
+	defer n.change(func() { n.stalled = nil })
+	hit := n.each(match, func(*link) {})
+	during()
+	return hit
+}
+
+// refuse closes some links, and new ones like them. It returns the same.
+func (n *network) refuse(match func(*link) bool, during func()) int {
+	n.change(func() { n.refused = match })
+	defer n.change(func() { n.refused = nil })
+	hit := n.each(match, n.close)
+	during()
+	return hit
+}
+
+func loopback(port string) string { return "127.0.0.1:" + port }

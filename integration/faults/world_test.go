@@ -1,0 +1,195 @@
+package faults
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/pkg/client"
+)
+
+var realms = []string{"eu", "us", "asia"}
+
+// The deadlines are short enough for the longer faults to outlast them.
+const (
+	readyCheck      = 8 * time.Second
+	reconnectWindow = 10 * time.Second
+)
+
+// rules has two modes that are played, one whose ticket waits and one whose ready
+// check stays open for the whole run.
+const rules = `
+realms: [eu, us, asia]
+readyCheck: %v
+reconnectWindow: %v
+keepResults: %v
+declineLock: 1s
+connectsPerMinute: 0
+waitReplicas: 1
+drain: {delay: 300ms, timeout: 1s}
+modes:
+  - {id: duel, teams: 2, teamSize: 1, window: 1e6, maxWindow: 1e6}
+  - {id: 2v2, teams: 2, teamSize: 2, window: 1e6, maxWindow: 1e6}
+  - {id: unfilled, teams: 2, teamSize: 5, queueTimeout: 0s}
+  - {id: undecided, teams: 2, teamSize: 1, readyCheck: 24h}
+`
+
+const haproxyConfig = `global
+  maxconn 1000
+  nbthread 1
+defaults
+  mode http
+  balance roundrobin
+  option httpchk GET /readyz
+  option redispatch 1
+  retries 3
+  timeout connect 1s
+  timeout check 1s
+  timeout client 10s
+  timeout server 10s
+  timeout tunnel 1h
+  default-server check inter 250ms fall 1 rise 1
+`
+
+// process is a place for a gateway or a matcher, which restarts fill again.
+type process struct {
+	*rig.Program
+	name  string
+	start func()
+}
+
+// world is a deployment behind HAProxy, with its players and its game backend.
+type world struct {
+	t          *testing.T
+	redis      *topology
+	deployment *rig.Deployment
+	gateways   []*process
+	matchers   []*process
+	public     string // the balancer's host:port
+	backend    *backend
+	bots       []*bot
+	failovers  []failover
+	recoveries map[string][]time.Duration
+}
+
+func newWorld(t *testing.T, redis *topology, keepResults time.Duration) *world {
+	deployment := rig.Deploy(t, redis.url, fmt.Sprintf(rules, readyCheck, reconnectWindow, keepResults))
+	return &world{t: t, redis: redis, deployment: deployment, recoveries: map[string][]time.Duration{}}
+}
+
+// open starts the programs and the bots, and returns once all play. No bot thinks
+// for longer than think before it acts.
+func (w *world) open(think time.Duration) {
+	w.public = loopback(rig.Port())
+	admin := loopback(rig.Port())
+	players, operators := "listen players\n  bind "+w.public+"\n", "listen admin\n  bind "+admin+"\n"
+	for i := range 3 {
+		name, public, admin := fmt.Sprint("gateway-", i), loopback(rig.Port()), loopback(rig.Port())
+		w.gateways = append(w.gateways, w.run(name, w.deployment.StartGateway, "--listen", public, "--admin-listen", admin))
+		players += fmt.Sprintf("  server %s %s\n", name, public)
+		operators += fmt.Sprintf("  server %s %s\n", name, admin)
+	}
+	for i := range 2 {
+		w.matchers = append(w.matchers, w.run(fmt.Sprint("matcher-", i), w.deployment.StartMatcher))
+	}
+	dir := w.t.TempDir()
+	rig.Must(w.t, os.WriteFile(filepath.Join(dir, "haproxy.cfg"), []byte(haproxyConfig+players+operators), 0o600))
+	rig.StartContainer(w.t, dir, "haproxy", "-db", "-f", "haproxy.cfg")
+
+	w.backend = newBackend(w.t, admin, w.deployment.AdminKey())
+	rig.Eventually(w.t, func() error { return w.backend.call("GET", "/readyz", realms[0], nil, nil) })
+	for _, realm := range realms {
+		w.populate(realm)
+	}
+	for _, b := range w.bots {
+		b.begin(w.t, w.backend, think)
+	}
+}
+
+func (w *world) run(name string, start func(...string) *rig.Program, flags ...string) *process {
+	p := &process{name: name}
+	flags = append(flags, "--log-level", "info", "--redis", w.redis.url+"&client_name="+name)
+	p.start = func() { p.Program = start(flags...) }
+	p.start()
+	return p
+}
+
+// leader returns the matcher that leads a realm's duels.
+func (w *world) leader(realm string) (leader *process) {
+	news := regexp.MustCompile(`msg=(leading|resigned) .*realm=` + realm + ` .*mode=duel\n`)
+	rig.Eventually(w.t, func() error {
+		leaders := 0
+		for _, p := range w.matchers {
+			if lines := news.FindAllStringSubmatch(p.Output(), -1); lines != nil && lines[len(lines)-1][1] == "leading" {
+				leader, leaders = p, leaders+1
+			}
+		}
+		if leaders != 1 {
+			return fmt.Errorf("%d matchers lead the duels of %s", leaders, realm)
+		}
+		return nil
+	})
+	return leader
+}
+
+// everyBot waits until no bot has a complaint. If one keeps it, the test ends with
+// what the checker can tell.
+func (w *world) everyBot(complaint func(*bot) string) {
+	w.t.Helper()
+	passed := false
+	defer func() {
+		if !passed {
+			w.judge()
+		}
+	}()
+	rig.Eventually(w.t, func() (err error) {
+		for _, b := range w.bots {
+			if text := complaint(b); text != "" {
+				err = errors.Join(err, fmt.Errorf("%s %s: %v", b.id, text, b.latest()))
+			}
+		}
+		return err
+	})
+	passed = true
+}
+
+// awaitPlay returns once everybody is connected, and each bot that plays has
+// entered another game: nobody is stuck, and nobody had help.
+func (w *world) awaitPlay() {
+	w.t.Helper()
+	before := map[*bot]int64{}
+	for _, b := range w.bots {
+		before[b] = b.games.Load()
+	}
+	w.everyBot(func(b *bot) string {
+		if b.State().Status != client.Connected || b.plays() && b.games.Load() == before[b] {
+			return "does not play on"
+		}
+		return ""
+	})
+}
+
+// history returns what the clients and the backend have seen so far.
+func (w *world) history() history {
+	h := history{failovers: w.failovers}
+	for _, b := range w.bots {
+		h.players = append(h.players, b.diary())
+	}
+	h.starts, h.finishes = w.deployment.Backend.Events("match.start"), w.backend.finishes()
+	return h
+}
+
+// judge fails the test for each promise that was broken so far.
+func (w *world) judge() verdict {
+	w.t.Helper()
+	v := check(w.history())
+	for _, broken := range v.broken[:min(len(v.broken), 20)] {
+		w.t.Errorf("seed %d: %s", *seed, broken)
+	}
+	return v
+}
