@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/foyer.schema.json
 # Co-op for 1 to 4 players. Try it with: foyerctl simulate coop.yaml
 attributes:
   missions: {type: list, setBy: client}  # those a player would play; none is any

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/foyer.schema.json
 # 5v5 ranked with roles. Try it with: foyerctl simulate ranked.yaml
 attributes:
   roles: {type: list, setBy: client}  # in order of preference; none or "fill" is any

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/foyer.schema.json
 # A battle royale of 100 players in squads of 4. Try it with: foyerctl simulate royale.yaml
 attributes:
   region: {type: text, setBy: client, default: eu}

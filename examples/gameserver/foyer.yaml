@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/foyer.schema.json
 # A lobby for the example game server. See docs/handoff.md.
 start:
   webhook: http://127.0.0.1:7000

@@ -31,6 +31,7 @@ type Auth struct {
 
 // Steam checks tickets with Steam's Web API. It is off without an AppID.
 type Steam struct {
+	// AppID is the game's Steam app id.
 	AppID int `yaml:"appId"`
 	// Key are publisher keys, which are tried in order.
 	Key Secrets `yaml:"key"`
@@ -42,16 +43,20 @@ type Steam struct {
 
 // AdmitWebhook has the last word on each sign-in.
 type AdmitWebhook struct {
-	Webhook string  `yaml:"webhook"`
-	Secret  Secrets `yaml:"secret"`
+	// Webhook is the URL that is asked about each sign-in.
+	Webhook string `yaml:"webhook"`
+	// Secret signs the webhook, in the form of Standard Webhooks.
+	Secret Secrets `yaml:"secret"`
 	// ChecksTokens sends it the players' tokens unread, for it to say whose they are.
 	ChecksTokens bool `yaml:"checksTokens"`
 }
 
 // RatingWebhook supplies the ratings of modes whose algorithm is custom.
 type RatingWebhook struct {
-	Webhook string  `yaml:"webhook"`
-	Secret  Secrets `yaml:"secret"`
+	// Webhook is the URL that is asked for a player's rating.
+	Webhook string `yaml:"webhook"`
+	// Secret signs the webhook, in the form of Standard Webhooks.
+	Secret Secrets `yaml:"secret"`
 }
 
 var (

@@ -42,6 +42,7 @@ func (h *Handoff) validateHandoff(modes []game.Mode) error {
 // Start is a start hook of one kind, or none. Each kind has a key here, a case in
 // describe, and a case in the handoff package's newStarter.
 type Start struct {
+	// Webhook is the URL that is asked for a game server.
 	Webhook string `yaml:"webhook"`
 	// Secret signs the webhook, in the form of Standard Webhooks.
 	Secret Secrets `yaml:"secret"`
@@ -86,7 +87,8 @@ func serverOf(rawURL string) string {
 // keys that only the gateway reads.
 type modeSection struct {
 	Rules game.Mode `yaml:",inline"`
-	Start *Start    `yaml:"start"`
+	// Start replaces the config's start hook for this mode.
+	Start *Start `yaml:"start"`
 }
 
 // UnmarshalYAML reads the file, and takes each mode's start hook out of its rules.

@@ -19,31 +19,39 @@ const (
 type Agones struct {
 	// AgonesPool serves the matches that have no region, or one that is not in Regions.
 	AgonesPool `yaml:",inline"`
-	Regions    map[string]AgonesPool `yaml:"regions"`
+	// Regions are pools by a match's region. Each inherits what it leaves out.
+	Regions map[string]AgonesPool `yaml:"regions"`
 }
 
 // AgonesPool is a set of game servers in one Kubernetes cluster.
 type AgonesPool struct {
 	// Endpoint is the cluster's API server.
-	Endpoint  string `yaml:"endpoint"`
+	Endpoint string `yaml:"endpoint"`
+	// TokenFile holds the bearer token for the API server.
 	TokenFile string `yaml:"tokenFile"`
-	CAFile    string `yaml:"caFile"`
+	// CAFile holds the certificates that the API server's is checked against.
+	CAFile string `yaml:"caFile"`
+	// Namespace is that of the game servers.
 	Namespace string `yaml:"namespace"`
 	// Fleet is short for one selector, of the servers of that fleet.
 	Fleet string `yaml:"fleet"`
 	// Selectors go to Agones as they are, which tries them in order.
-	Selectors  []AgonesSelector `yaml:"selectors"`
-	Scheduling string           `yaml:"scheduling"`
+	Selectors []AgonesSelector `yaml:"selectors"`
+	// Scheduling says how Agones spreads games over nodes.
+	Scheduling string `yaml:"scheduling"`
 }
 
 // AgonesSelector chooses game servers by their labels and state.
 type AgonesSelector struct {
-	MatchLabels      map[string]string `yaml:"matchLabels" json:"matchLabels,omitempty"`
+	// MatchLabels are labels that a server must have.
+	MatchLabels map[string]string `yaml:"matchLabels" json:"matchLabels,omitempty"`
+	// MatchExpressions are conditions on a server's labels.
 	MatchExpressions []struct {
 		Key      string   `yaml:"key" json:"key"`
 		Operator string   `yaml:"operator" json:"operator"`
 		Values   []string `yaml:"values" json:"values,omitempty"`
 	} `yaml:"matchExpressions" json:"matchExpressions,omitempty"`
+	// GameServerState is the state that a server must be in.
 	GameServerState string `yaml:"gameServerState" json:"gameServerState,omitempty"`
 }
 

@@ -17,10 +17,14 @@ const (
 
 // Events says where the backend is told what became of its games.
 type Events struct {
-	Webhook        string                 `yaml:"webhook"`
-	Secret         Secrets                `yaml:"secret"`
-	Types          game.OneOrMore[string] `yaml:"types"`
-	AttemptTimeout time.Duration          `yaml:"attemptTimeout"`
+	// Webhook is the URL that each event is posted to.
+	Webhook string `yaml:"webhook"`
+	// Secret signs the webhook, in the form of Standard Webhooks.
+	Secret Secrets `yaml:"secret"`
+	// Types are the events to send.
+	Types game.OneOrMore[string] `yaml:"types"`
+	// AttemptTimeout bounds one request.
+	AttemptTimeout time.Duration `yaml:"attemptTimeout"`
 }
 
 func defaultEvents() Events {
