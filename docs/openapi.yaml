@@ -4,7 +4,7 @@ info:
   version: "1"
   summary: The HTTP routes of a Foyer gateway, and the webhooks that it sends.
   description: |
-    A route is on the admin port unless its `servers` say otherwise. A matcher serves health and metrics only.
+    A route is on the admin port unless its `servers` say otherwise. A matcher serves health, metrics and profiles only.
 
     Times are Unix milliseconds. Percent-encode ids in paths. A request's body is a JSON object of up to 64 KiB, whose
     unknown fields are ignored. Answers may gain fields, so ignore those that you do not know.
@@ -17,6 +17,7 @@ security:
   - adminKey: []
 tags:
   - {name: service, description: "Health, metrics, keys and the players' socket"}
+  - {name: operations, description: "Status, pausing and profiles"}
   - {name: players, description: "Look-up, kicks, bans, ratings and attributes"}
   - {name: rooms, description: Rooms of players}
   - {name: matches, description: "Games, their results and their backfill"}
@@ -90,6 +91,79 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/status:
+    get:
+      operationId: getStatus
+      tags: [operations]
+      summary: See the processes and the queues
+      parameters:
+        - {name: realm, in: query, schema: {type: string}, description: The default is every realm.}
+      responses:
+        "200":
+          description: How each realm stands.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [realms]
+                properties:
+                  realms: {type: array, items: {$ref: "#/components/schemas/RealmStatus"}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/modes/{mode}/pause:
+    parameters:
+      - {name: mode, in: path, required: true, schema: {type: string}, description: A mode's id.}
+      - $ref: "#/components/parameters/realm"
+    put:
+      operationId: pauseMode
+      tags: [operations]
+      summary: Pause a mode in one realm
+      description: It refuses new tickets and makes no matches. Those who wait keep their places until they time out.
+      responses:
+        "204": {description: It is paused.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: resumeMode
+      tags: [operations]
+      summary: Resume a mode in one realm
+      responses:
+        "204": {description: It is not paused.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /debug/pprof/{profile}:
+    get:
+      operationId: getProfile
+      tags: [operations]
+      summary: Profile the process
+      parameters:
+        - name: profile
+          in: path
+          required: true
+          schema: {type: string}
+          description: "`profile` for the CPU, `trace`, or one of the Go runtime's, such as `heap` or `goroutine`."
+        - name: seconds
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 300}
+          description: How long to record. The default is 30 for `profile` and 1 for `trace`.
+        - {name: debug, in: query, schema: {type: integer}, description: 1 or 2 asks for a runtime profile as text.}
+      responses:
+        "200":
+          description: What `go tool pprof` or `go tool trace` reads.
+          content: {application/octet-stream: {}, text/plain: {schema: {type: string}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "500":
+          description: Another CPU profile or trace is being recorded.
+          content: {text/plain: {schema: {type: string}}}
 
   /v1/players/{id}:
     parameters:
@@ -987,6 +1061,58 @@ components:
       description: By mode or pool, for those whose algorithm is custom.
       type: object
       additionalProperties: {type: [number, "null"]}
+    RealmStatus:
+      type: object
+      required: [realm, shard, now, players, rooms, games, gateways, matchers, queues]
+      properties:
+        realm: {type: string}
+        shard: {type: string, description: The Redis that holds the realm.}
+        now: {type: integer, format: int64}
+        players: {type: integer, description: Those who are connected.}
+        rooms: {type: integer}
+        games: {type: integer}
+        gateways: {type: array, items: {$ref: "#/components/schemas/GatewayStatus"}}
+        matchers: {type: array, items: {$ref: "#/components/schemas/Process"}}
+        queues: {type: array, items: {$ref: "#/components/schemas/QueueStatus"}}
+    Process:
+      type: object
+      required: [id, name, config]
+      properties:
+        id: {type: string}
+        name: {type: string, description: Its host's name.}
+        config: {type: string, description: A digest of its rules.}
+    GatewayStatus:
+      allOf:
+        - $ref: "#/components/schemas/Process"
+        - type: object
+          required: [players, draining, seen]
+          properties:
+            players: {type: integer}
+            draining: {type: boolean}
+            seen: {type: integer, format: int64, description: When it last renewed its lease.}
+    QueueStatus:
+      type: object
+      required: [mode, leader, paused, size, meanWaitMs, longestWaitMs, matchesPerMinute, matchedWaitMs, quality]
+      properties:
+        mode: {type: string}
+        leader: {type: string, description: "A matcher's id, or empty while the mode has none."}
+        paused: {type: boolean}
+        size: {type: integer, description: The tickets that can be matched now.}
+        meanWaitMs: {type: integer}
+        longestWaitMs: {type: integer}
+        ratings:
+          description: Absent while the queue is empty.
+          type: object
+          required: [lowest, median, highest, histogram]
+          properties:
+            lowest: {type: number}
+            median: {type: number}
+            highest: {type: number}
+            histogram: {type: array, items: {type: integer}, description: Tickets in equal steps from lowest to highest.}
+        sampled: {type: boolean, description: "The mean wait and the ratings are those of 2,000 tickets."}
+        matchesPerMinute: {type: number}
+        matchedWaitMs: {type: integer, description: The mean wait of the tickets matched in about the last minute.}
+        quality: {type: number, description: The mean quality of those matches.}
     RatingRequest:
       type: object
       required: [type, realm, playerId, mode]

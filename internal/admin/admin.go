@@ -1,6 +1,6 @@
-// Package admin serves the admin port, with health and metrics for operators and
-// the API for the game's backend. It also lends the public port the part of that
-// API which game servers call.
+// Package admin serves the admin port, with health, metrics and profiles for
+// operators and the API for the game's backend. It also lends the public port the
+// part of that API which game servers call.
 package admin
 
 import (
@@ -42,8 +42,11 @@ func New(o Options) http.Handler {
 
 	router := httpapi.NewRouter(o.Ready)
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
+	keyed := router.With(guard(o.checkKey))
+	keyed.Get("/debug/pprof/{profile}", serveProfile)
 	if len(o.Realms) > 0 {
-		o.mount(router.With(guard(o.checkKey)), backendRoutes)
+		o.mount(keyed, backendRoutes)
+		o.mount(keyed, routes{"GET /v1/status": o.status})
 		o.mountForGameServers(router)
 	}
 	return router

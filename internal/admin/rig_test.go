@@ -50,9 +50,13 @@ func start(t *testing.T, redisURL string) rig {
 }
 
 func serveBoth(t *testing.T, realms httpapi.Realms, keys ...string) rig {
-	g := gateway.New(gateway.Options{Realms: realms, Access: config.Default().Access, Mount: Public(realms, slog.New(slog.DiscardHandler))})
+	var public chi.Router
+	g := gateway.New(gateway.Options{Realms: realms, Access: config.Default().Access, Mount: func(router chi.Router) {
+		public = router
+		Public(realms, slog.New(slog.DiscardHandler))(router)
+	}})
 	lobbytest.Go(t, g.Run)
-	return rig{serve(t, Options{Ready: g.Ready, Realms: realms, Keys: keys}), listen(t, publicPort, g.Handler), realms}
+	return rig{serve(t, Options{Ready: g.Ready, Realms: realms, Keys: keys}), listen(t, publicPort, public), realms}
 }
 
 func serve(t *testing.T, o Options) caller {

@@ -26,6 +26,9 @@ var backendRoutes = routes{
 	"POST /v1/tickets":        createTicket,
 	"GET /v1/tickets/{id}":    getTicket,
 	"DELETE /v1/tickets/{id}": cancelTicket,
+
+	"PUT /v1/modes/{mode}/pause":    pause,
+	"DELETE /v1/modes/{mode}/pause": resume,
 }
 
 // matchRoutes also take the token of the match that {id} names.
