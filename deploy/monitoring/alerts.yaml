@@ -1,0 +1,73 @@
+# Alert rules for Prometheus. docs/monitoring.md has the first steps for each.
+# The thresholds of waits and queue sizes are starting points: fit them to your game.
+groups:
+  - name: foyer
+    rules:
+      - alert: FoyerModeHasNoLeader
+        expr: sum by (realm, mode) (foyer_leader) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "No matcher leads {{ $labels.mode }} in realm {{ $labels.realm }}."
+
+      - alert: FoyerNoMatcher
+        expr: count by (realm) (foyer_connections) unless count by (realm) (foyer_leader)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Realm {{ $labels.realm }} has no matcher."
+
+      # A paused mode does not search, so it does not fire this.
+      - alert: FoyerQueueStalled
+        expr: |
+          sum by (realm, mode) (queue_size) >= 50
+          and sum by (realm, mode) (rate(matches_created_total[5m])) == 0
+          and sum by (realm, mode) (rate(foyer_search_seconds_count[5m])) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Tickets wait for {{ $labels.mode }} in realm {{ $labels.realm }}, and no match is made."
+
+      - alert: FoyerLongWaits
+        expr: histogram_quantile(0.9, sum by (realm, mode, le) (rate(matchmaking_queue_time_seconds_bucket[10m]))) > 120
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A tenth of the matched tickets of {{ $labels.mode }} in realm {{ $labels.realm }} waited over 2 minutes."
+
+      - alert: FoyerStartsFailing
+        expr: sum by (realm, mode) (rate(foyer_start_failures_total{reason="start-failed"}[5m])) * 300 > 3
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Games of {{ $labels.mode }} in realm {{ $labels.realm }} fail to start."
+
+      - alert: FoyerRequestsUnavailable
+        expr: |
+          sum by (realm) (rate(foyer_commands_total{result="unavailable"}[5m]))
+          / sum by (realm) (rate(foyer_commands_total[5m])) > 0.05
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Over 5% of the requests in realm {{ $labels.realm }} get unavailable."
+
+      - alert: FoyerRedisSlow
+        expr: histogram_quantile(0.99, sum by (realm, le) (rate(foyer_redis_seconds_bucket[5m]))) > 0.15
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "One in a hundred calls to the Redis of realm {{ $labels.realm }} takes over 150 ms."
+
+      - alert: FoyerDeadlinesLate
+        expr: histogram_quantile(0.9, sum by (realm, le) (rate(foyer_deadline_lag_seconds_bucket[5m]))) > 2.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Deadlines in realm {{ $labels.realm }} are acted on over 2.5 s late."
+
+      - alert: FoyerConfigRefused
+        expr: min by (instance) (foyer_config_last_reload_successful) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refused its changed config and runs on the old one."
