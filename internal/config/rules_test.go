@@ -26,3 +26,13 @@ func TestLoadRulesNeedsOnlyTheVariablesOfTheRules(t *testing.T) {
 		}
 	}
 }
+
+func TestLoadRealmsNeedsNoSecret(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "foyer.yaml")
+	if err := os.WriteFile(path, []byte("realms: [eu, us]\nadminKey: ${FOYER_TEST_UNSET}\nmodes: [{id: a}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if c, err := LoadRealms(path); err != nil || joined(c.Realms) != joined([]string{"eu", "us"}) || len(c.Modes) != 1 {
+		t.Errorf("got %v, %v and %v", c.Realms, c.Modes, err)
+	}
+}

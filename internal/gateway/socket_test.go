@@ -123,8 +123,8 @@ func TestASlowReaderIsClosedWithoutDelayingOthers(t *testing.T) {
 	for !bobDropped(ann.seen) {
 		ann.do(chat)
 		r.eachSocket(func(s *socket) {
-			s.outbox.mu.Lock()
-			defer s.outbox.mu.Unlock()
+			s.mu.Lock()
+			defer s.mu.Unlock()
 			if s.queued > maxQueuedBytes+2*len(chat) { // the last frame and the close go on top
 				t.Fatalf("%d bytes wait for one socket", s.queued)
 			}
