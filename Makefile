@@ -1,7 +1,17 @@
 # Flags for go test, as in: make test TESTFLAGS='-race -count=1'
 TESTFLAGS ?=
 
-.PHONY: help run test build lint
+# The least that make soak does, and its schedule.
+FAULTS ?= 200
+MATCHES ?= 20000
+SEED ?= 1
+
+# What make dist and make image build.
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+IMAGE ?= foyer:$(VERSION)
+
+.PHONY: help run test soak build lint up down image dist verify
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,6 +27,10 @@ test: ## Run every test that this machine can, and list the rest
 	if [ -s "$$log" ]; then echo 'Skipped:'; sort -u "$$log" | sed 's/^/  /'; \
 	else echo 'Nothing was skipped.'; fi
 
+soak: ## Play 20,000 matches through 200 faults; SEED=N picks the schedule
+	CI=true go test ./integration/faults -run '^TestSchedule$$' -count=1 -timeout 1h -v \
+		-faults $(FAULTS) -matches $(MATCHES) -seed $(SEED)
+
 build: ## Put gateway, matcher and foyerctl in bin/
 	go build -trimpath -o bin/ ./cmd/...
 
@@ -24,3 +38,20 @@ lint: ## Run golangci-lint and go vet, and check that go.mod is tidy
 	go tool -modfile=tools/go.mod golangci-lint run ./...
 	go vet ./...
 	go mod tidy -diff
+
+up: ## Start a balancer, two gateways, two matchers and Redis in Docker
+	VERSION='$(VERSION)' deploy/compose/up.sh
+
+down: ## Stop them, and keep Redis's data
+	deploy/compose/compose.sh down
+
+image: ## Build the container image; IMAGE=NAME names it
+	docker build -f deploy/Dockerfile --build-arg VERSION='$(VERSION)' $(if $(GO_IMAGE),--build-arg GO_IMAGE='$(GO_IMAGE)') -t '$(IMAGE)' .
+
+dist: ## Put archives for Linux, macOS and Windows in dist/
+	deploy/dist.sh '$(VERSION)' $(PLATFORMS)
+
+verify: ## Lint and run the tests of Compose, the manifests and the archive
+	cd deploy/test && "$$(go tool -C ../.. -modfile=tools/go.mod -n golangci-lint)" run ./...
+	go -C deploy/test mod tidy -diff
+	go -C deploy/test test -count=1 ./...

@@ -23,7 +23,7 @@ func Main(name, description string, command any) {
 	context.AfterFunc(ctx, stop)
 	redis.SetLogger(redisLog{})
 	parsed := kong.Parse(command, kong.Name(name), kong.Description(description),
-		kong.ShortUsageOnError(), kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.ShortUsageOnError(), versionFlag(name), kong.BindTo(ctx, (*context.Context)(nil)))
 	if err := parsed.Run(); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 		os.Exit(1)

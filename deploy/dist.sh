@@ -1,0 +1,36 @@
+#!/bin/sh
+# Usage: deploy/dist.sh VERSION OS/ARCH...
+# Puts an archive for each platform in dist/, and their checksums.
+set -eu
+cd "$(dirname "$0")/.."
+version=${1:?give a version}
+shift
+
+case $* in *windows/*)
+	command -v zip >/dev/null || { echo "an archive for Windows needs zip: install it, or set PLATFORMS" >&2; exit 1; }
+esac
+
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+dist=$PWD/dist
+mkdir -p "$dist"
+
+for platform; do
+	os=${platform%/*} arch=${platform#*/}
+	name=foyer_${version}_${os}_$arch
+	GOOS=$os GOARCH=$arch deploy/build.sh "$version" "$stage/$name"
+	mkdir "$stage/$name/examples"
+	cp -R LICENSE README.md docs "$stage/$name"
+	cp -R examples/configs "$stage/$name/examples"
+	if [ "$os" = windows ]; then
+		rm -f "$dist/$name.zip" # zip would add to it
+		(cd "$stage" && zip -qr "$dist/$name.zip" "$name")
+	else
+		tar -C "$stage" -czf "$dist/$name.tar.gz" "$name"
+	fi
+done
+
+cd "$dist"
+if command -v sha256sum >/dev/null; then sum=sha256sum; else sum='shasum -a 256'; fi
+$sum "foyer_${version}_"* >SHA256SUMS
+cat SHA256SUMS

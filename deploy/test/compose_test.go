@@ -1,0 +1,141 @@
+package test
+
+import (
+	"bytes"
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/foyer/foyer/internal/testenv"
+)
+
+const compose = "deploy/compose/compose.sh"
+
+var printedAddresses = regexp.MustCompile(`Players: +ws://(127\.0\.0\.1:\d+)/v1/ws\nAdmin API: http://(127\.0\.0\.1:\d+),`)
+
+// stack is a Compose project of the test's own, on ports that Docker picks.
+type stack struct {
+	t            *testing.T
+	dir, project string
+	images       []string // as variables
+}
+
+func (s stack) command(program string, args ...string) *exec.Cmd {
+	cmd := command(s.dir, program, args...)
+	cmd.Env = slices.Concat(cmd.Env, s.images, []string{
+		"COMPOSE_PROJECT_NAME=" + s.project, "VERSION=" + version, "FOYER_PORT=0", "FOYER_ADMIN_PORT=0",
+	})
+	return cmd
+}
+
+func (s stack) run(program string, args ...string) string {
+	s.t.Helper()
+	return run(s.t, s.command(program, args...))
+}
+
+func (s stack) up() cluster {
+	s.t.Helper()
+	printed := s.run("make", "up")
+	addresses := printedAddresses.FindStringSubmatch(printed)
+	if addresses == nil {
+		s.t.Fatalf("make up names no ports on loopback:\n%s", printed)
+	}
+	env, err := os.ReadFile(filepath.Join(s.dir, "deploy/compose/.env"))
+	must(s.t, err)
+	return cluster{addresses[1], addresses[2], variables(string(env))}
+}
+
+func (s stack) replicas(service string, want int) []string {
+	s.t.Helper()
+	ids := strings.Fields(s.run("docker", "ps", "-q", "--filter", "status=running",
+		"--filter", "label=com.docker.compose.project="+s.project, "--filter", "label=com.docker.compose.service="+service))
+	if len(ids) != want {
+		s.t.Fatalf("%d of %s are running, want %d", len(ids), service, want)
+	}
+	return ids
+}
+
+func TestComposePlaysAndKeepsRatings(t *testing.T) {
+	t.Parallel()
+	need(t, "docker", "curl", "redis-server", "ldd")
+	if exec.Command("docker", "info").Run() != nil {
+		testenv.Skip(t, "deployment tests: no running Docker engine")
+	}
+	s := stack{t: t, dir: cloned(t), project: "foyer-test-" + strings.ToLower(rand.Text()[:8])}
+	unpacked(t) // The image's build reuses what this compiles.
+	s.images = strings.Fields(s.run("deploy/local-images.sh"))
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(output(s.command(compose, "logs", "--tail", "20")))
+		}
+		s.run(compose, "down", "--volumes", "--rmi", "local", "--timeout", "0")
+		// The build's first stage has no name, and is large. Removing it removes its parents.
+		s.run("docker", "rmi", variables(strings.Join(s.images, " "))["GO_IMAGE"])
+		s.run("docker", "image", "prune", "--force", "--filter", "label=foyer.base=local")
+	})
+
+	c := s.up()
+	s.replicas("matcher", 2)
+	gateways := s.replicas("gateway", 2)
+	if got := s.run("docker", "exec", gateways[0], "gateway", "--version"); !strings.Contains(got, version) {
+		t.Errorf("the image has %s, want %s", got, version)
+	}
+	image := s.run("docker", "inspect", "--format", "{{.Image}}", gateways[0])
+	if user := s.run("docker", "inspect", "--format", "{{.Config.User}}", image); user != "65532:65532" {
+		t.Errorf("the image runs as %q", user)
+	}
+	if changes := s.run("git", "status", "--porcelain"); changes != "" {
+		t.Errorf("make up leaves files that git would commit:\n%s", changes)
+	}
+
+	// Each gateway is down for a while, so both players must move.
+	c.play(t, func() {
+		for _, id := range gateways {
+			s.run("docker", "restart", id)
+		}
+	})
+	won := c.rating(t, "ann")
+	backup := s.run(compose, "exec", "-T", "gateway", "foyerctl", "ratings", "export")
+	snapshot, err := s.command(compose, "exec", "-T", "redis", "redis-cli", "--rdb", "-").Output()
+	must(t, err)
+
+	s.run("make", "down")
+	c = s.up()
+	if got := c.rating(t, "ann"); got != won {
+		t.Fatalf("after make down and make up the rating is %v, want %v", got, won)
+	}
+
+	s.run(compose, "exec", "-T", "redis", "redis-cli", "-e", "flushall")
+	restore := s.command(compose, "exec", "-T", "gateway", "foyerctl", "ratings", "import", "-")
+	restore.Stdin = strings.NewReader(backup)
+	run(t, restore)
+	if got := c.rating(t, "ann"); got != won {
+		t.Errorf("after an import the rating is %v, want %v", got, won)
+	}
+
+	s.run(compose, "exec", "-T", "redis", "redis-cli", "-e", "flushall")
+	s.run("make", "down")
+	restore = s.command(compose, "run", "--rm", "-T", "redis", "sh", "-ec", documentedRestore(t))
+	restore.Stdin = bytes.NewReader(snapshot)
+	run(t, restore)
+	if got := s.up().rating(t, "ann"); got != won {
+		t.Errorf("after restoring a snapshot the rating is %v, want %v", got, won)
+	}
+	s.run(compose, "exec", "-T", "gateway", "foyerctl", "audit")
+}
+
+func documentedRestore(t *testing.T) string {
+	t.Helper()
+	page, err := os.ReadFile("../../docs/operations.md")
+	must(t, err)
+	script := regexp.MustCompile(`redis sh -ec '([^']+)'`).FindSubmatch(page)
+	if script == nil {
+		t.Fatal("docs/operations.md has no script that restores a snapshot")
+	}
+	return string(script[1])
+}

@@ -1,0 +1,156 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	apps "k8s.io/api/apps/v1"
+	core "k8s.io/api/core/v1"
+
+	"github.com/foyer/foyer/internal/testenv"
+)
+
+var redisReady = regexp.MustCompile(`Ready to accept`)
+
+// node does a kubelet's work with processes. Only mount paths and addresses change:
+// each port that a pod declares becomes a free one of loopback.
+type node struct {
+	t         *testing.T
+	manifests manifests
+	secret    map[string]string // the one named foyer
+	services  []string          // pairs of an address in the cluster and its local one
+}
+
+func (n *node) environment(c core.Container) map[string]string {
+	secret := map[string]map[string]string{"foyer": n.secret}
+	env := map[string]string{}
+	for _, source := range c.EnvFrom {
+		maps.Copy(env, secret[source.SecretRef.Name])
+	}
+	for _, v := range c.Env {
+		env[v.Name] = expand(v.Value, env)
+		if v.ValueFrom != nil {
+			env[v.Name] = secret[v.ValueFrom.SecretKeyRef.Name][v.ValueFrom.SecretKeyRef.Key]
+		}
+	}
+	return env
+}
+
+func expand(text string, env map[string]string) string {
+	for name, value := range env {
+		text = strings.ReplaceAll(text, "$("+name+")", value)
+	}
+	return text
+}
+
+func (n *node) mount(pod core.PodSpec, mount core.VolumeMount) string {
+	dir := n.t.TempDir()
+	for _, volume := range pod.Volumes {
+		if volume.Name == mount.Name {
+			for name, text := range find[*core.ConfigMap](n.t, n.manifests, volume.ConfigMap.Name).Data {
+				must(n.t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+			}
+		}
+	}
+	return dir
+}
+
+// start runs a pod's program from the directory bin, or from PATH if that is empty.
+// It returns the addresses of the pod's ports, by name.
+func (n *node) start(pod core.PodSpec, bin string, moreArgs ...string) (*testenv.Process, map[string]string) {
+	c := pod.Containers[0]
+	moves, ports := slices.Clone(n.services), map[string]string{}
+	for _, port := range c.Ports {
+		ports[port.Name] = "127.0.0.1:" + freePort(n.t)
+		moves = append(moves, fmt.Sprintf(":%d", port.ContainerPort), ports[port.Name])
+	}
+	for _, mount := range c.VolumeMounts {
+		moves = append(moves, mount.MountPath, n.mount(pod, mount))
+	}
+	local, env := strings.NewReplacer(moves...), n.environment(c)
+	cmd := command(n.t.TempDir(), filepath.Join(bin, c.Command[0]))
+	for _, arg := range slices.Concat(c.Command[1:], c.Args, moreArgs) {
+		cmd.Args = append(cmd.Args, local.Replace(expand(arg, env)))
+	}
+	cmd.Env = []string{}
+	for name, value := range env {
+		if value != n.secret[name] {
+			value = local.Replace(value)
+		}
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	process := testenv.Start(n.t, cmd)
+	n.t.Cleanup(func() {
+		if n.t.Failed() {
+			n.t.Logf("%s:\n%s", c.Command[0], process.Output())
+		}
+	})
+	for _, probe := range []*core.Probe{c.StartupProbe, c.LivenessProbe, c.ReadinessProbe} {
+		if probe != nil && probe.HTTPGet != nil {
+			awaitOK(n.t, ports[probe.HTTPGet.Port.String()]+probe.HTTPGet.Path)
+		}
+	}
+	return process, ports
+}
+
+func (n *node) startRedis(pod core.PodSpec) (address string) {
+	port := freePort(n.t)
+	redis, _ := n.start(pod, "", "--bind", "127.0.0.1", "--port", port)
+	_, err := redis.Await(step(n.t), redisReady)
+	must(n.t, err)
+	return "127.0.0.1:" + port
+}
+
+func freePort(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// The programs are those of the unpacked archive.
+func TestOverlaysPlay(t *testing.T) {
+	need(t, "redis-server")
+	for overlay := range namespaces {
+		t.Run(overlay, func(t *testing.T) {
+			all := render(t, "../k8s/overlays/"+overlay)
+			t.Parallel()
+			n := &node{t: t, manifests: all, secret: freshSecrets(t)}
+			var starts atomic.Int32
+			if overlay == "development" {
+				service := find[*core.Service](t, all, "foyer-redis")
+				address := n.startRedis(find[*apps.StatefulSet](t, all, "foyer-redis").Spec.Template.Spec)
+				n.services = []string{fmt.Sprintf("%s:%d", service.Name, service.Spec.Ports[0].Port), address}
+			} else {
+				backend := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { starts.Add(1) }))
+				t.Cleanup(backend.Close)
+				n.secret["START_WEBHOOK"] = backend.URL
+				n.secret["FOYER_REDIS"] = "redis://" + n.startRedis(core.PodSpec{Containers: []core.Container{{Command: []string{"redis-server"}}}})
+			}
+
+			matcher, _ := n.start(find[*apps.Deployment](t, all, "foyer-matcher").Spec.Template.Spec, unpacked(t))
+			gateway, ports := n.start(find[*apps.Deployment](t, all, "foyer-gateway").Spec.Template.Spec, unpacked(t))
+			cluster{ports["players"], ports["admin"], n.secret}.play(t, func() {
+				if overlay == "production" && starts.Load() == 0 {
+					t.Error("the game started without its webhook")
+				}
+			})
+			for _, process := range []*testenv.Process{gateway, matcher} {
+				must(t, process.Signal(syscall.SIGTERM))
+				must(t, process.Wait(step(t)))
+			}
+		})
+	}
+}
