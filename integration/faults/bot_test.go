@@ -27,8 +27,9 @@ type bot struct {
 	games, drops    atomic.Int64
 	resting, parked atomic.Bool // asked to queue no more, and has taken note
 
-	mu   sync.Mutex
-	seen diary
+	mu        sync.Mutex
+	seen      diary
+	connected time.Time // zero while it is not
 }
 
 // populate gives a realm its players. Their numbers leave a ticket over in each mode.
@@ -46,7 +47,7 @@ func (w *world) populate(realm string) {
 		}
 		return host
 	}
-	for range 15 {
+	for range 21 {
 		party("duel", 1)
 	}
 	for _, size := range []int{2, 2, 1, 1, 1, 1, 1} {
@@ -156,6 +157,11 @@ func (b *bot) see(s client.State) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if s.Status != client.Connected {
+		b.connected = time.Time{}
+	} else if b.connected.IsZero() {
+		b.connected = time.Now()
+	}
 	if n := len(b.seen.sights); n == 0 || b.seen.sights[n-1].place != p {
 		b.seen.sights = append(b.seen.sights, sight{place: p, at: time.Now(), deadline: deadline})
 	}
@@ -178,6 +184,12 @@ func (b *bot) diary() diary {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return diary{player: b.id, realm: b.realm, sights: b.seen.sights, mishaps: b.seen.mishaps}
+}
+
+func (b *bot) connectedSince() time.Time {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.connected
 }
 
 func (b *bot) latest() []sight {

@@ -84,14 +84,15 @@ func (w *world) drops() (sum int64) {
 }
 
 func (w *world) killGateway(a aim) {
-	p, drops, began := w.gateways[a.gateway], w.drops(), time.Now()
+	p, began := w.gateways[a.gateway], time.Now()
 	p.Kill()
-	// A ping is answered only once its client has a live gateway again.
+	w.awaitPlay()
+	var took time.Duration
 	for _, b := range w.bots {
-		rig.Must(w.t, b.Ping(rig.Context(w.t)))
+		took = max(took, b.connectedSince().Sub(began))
 	}
-	if w.drops() > drops {
-		w.recovered("gateway SIGKILL", time.Since(began))
+	if took > 0 {
+		w.recovered("gateway SIGKILL", took)
 	}
 	p.start()
 }

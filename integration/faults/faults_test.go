@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 const (
-	// leisurely makes about 20 matches a second in one world.
+	// leisurely keeps a world to some 20 matches a second.
 	leisurely = 400 * time.Millisecond
 	// hasty makes the players of a match accept at once, so their gateways' commits collide.
 	hasty = time.Microsecond
@@ -85,12 +85,16 @@ func (w *world) follow(random *rand.Rand, names []string, count int, matches int
 	if len(deck) == 0 {
 		w.t.Fatalf("this topology has none of the faults %q", names)
 	}
+	emptied := 0 // Players do not return to a gateway, so the next fault aims at another.
 	for ; suffered < count || w.backend.acknowledged.Load() < matches; suffered++ {
 		if suffered%len(deck) == 0 {
 			random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		}
 		f := deck[suffered%len(deck)]
-		a := aim{realms[random.IntN(len(realms))], random.IntN(len(w.gateways)), time.Duration(500+random.IntN(3500)) * time.Millisecond}
+		a := aim{realms[random.IntN(len(realms))], (emptied + 1 + random.IntN(2)) % len(w.gateways), time.Duration(500+random.IntN(3500)) * time.Millisecond}
+		if strings.HasSuffix(f.name, "gateway") {
+			emptied = a.gateway
+		}
 		w.t.Logf("%s fault %d/%d, %d matches so far: %s (%s, gateway %d, %v)",
 			time.Now().Format("15:04:05.000"), suffered+1, count, w.backend.acknowledged.Load(), f.name, a.realm, a.gateway, a.lasts)
 		w.suffer(f, a)
