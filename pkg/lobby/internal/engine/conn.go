@@ -53,6 +53,11 @@ type Conn struct {
 	asking   uint64 // the tag of the request under way, or 0
 	parts    []part // of the state message being put together
 	ticket   *shownTicket
+
+	// A change laid over a state with a gap in it could show a player both queued and
+	// in a match. So after a gap, parts and the answer wait until every part has come.
+	behind bool
+	held   state.Item // that answer
 }
 
 // Send sends a message that needs no commit.
@@ -237,10 +242,7 @@ func (c *Conn) clearWake() {
 
 // resync makes up for whatever the connection missed while the link was down.
 func (c *Conn) resync() {
-	c.mu.Lock()
-	link, welcomed := c.link, c.welcomed
-	c.mu.Unlock()
-	if welcomed {
+	if link, welcomed := c.fallBehind(); welcomed {
 		c.gateway.insist(func(tx *state.Tx) error {
 			if c.Closed() {
 				return nil
@@ -251,6 +253,16 @@ func (c *Conn) resync() {
 			return nil
 		})
 	}
+}
+
+// fallBehind notes a gap. Before the welcome none matters, since that brings every part.
+func (c *Conn) fallBehind() (link player.Link, welcomed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.welcomed {
+		c.behind, c.parts, c.held = true, nil, state.Item{}
+	}
+	return c.link, c.welcomed
 }
 
 // askAgain repeats the request under way, whose answer may have been missed.

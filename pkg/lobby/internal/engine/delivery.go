@@ -91,7 +91,7 @@ func (c *Conn) receive(item *state.Item) bool {
 			c.checking = string(body) != "null"
 		}
 		c.parts = append(slices.DeleteFunc(c.parts, named), part{name: item.Name, body: body})
-		return first
+		return first || c.behind
 	case state.FieldItem:
 		if i := slices.IndexFunc(c.parts, named); i >= 0 && item.Body != nil {
 			c.parts[i].field = append(append(c.parts[i].field, ','), item.Body...)
@@ -103,9 +103,8 @@ func (c *Conn) receive(item *state.Item) bool {
 		}
 	case state.AnswerItem:
 		if item.Tag == c.asking {
+			c.held = *item
 			c.sendParts()
-			c.send(item.Body)
-			c.release(item.Tag, nil)
 		}
 	case state.WelcomeItem:
 		if item.Tag == c.asking {
@@ -124,12 +123,20 @@ func (c *Conn) flush() {
 	c.sendParts()
 }
 
-// sendParts sends the parts received so far as one message. Before the welcome,
-// they wait for it.
+// sendParts sends the parts received so far as one message, and then the answer
+// that follows them. Before the welcome, the parts wait for it.
 func (c *Conn) sendParts() {
+	if c.behind = c.behind && len(c.parts) < state.PartCount; c.behind {
+		return
+	}
 	if c.welcomed && len(c.parts) > 0 {
 		c.send(c.takeParts(`{"type":"state",`))
 	}
+	if c.held.Kind == state.AnswerItem && c.held.Tag == c.asking {
+		c.send(c.held.Body)
+		c.release(c.held.Tag, nil)
+	}
+	c.held = state.Item{}
 }
 
 // takeParts returns head, the parts as fields, and a closing brace.

@@ -109,7 +109,7 @@ type shownTicket struct {
 func (c *Conn) refreshQueued() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ticket == nil || len(c.parts) > 0 { // a commit's parts must not be split
+	if c.ticket == nil || c.behind || len(c.parts) > 0 { // a commit's parts must not be split
 		return
 	}
 	now, told := c.gateway.prospects(&c.ticket.QueuedView), c.ticket.told

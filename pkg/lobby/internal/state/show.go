@@ -17,6 +17,9 @@ const (
 	resultPart = "result"
 	lockPart   = "lockedUntil"
 	noticePart = "notice"
+
+	// PartCount is how many parts a whole state has.
+	PartCount = 7
 )
 
 func (tx *Tx) part(name string, value any, to ...Route) {
