@@ -21,7 +21,9 @@ programs() {
 image() {
 	variable=$1 name=foyer-local-$2 files=$3
 	shift 3
-	echo "$files" | sed 's|^/||' | sort -u | tar -C / -chf - -T - | docker import -c "ENV PATH=$PATH" "$@" - "$name" >/dev/null
+	echo "$files" | sed 's|^/||' | sort -u |
+		tar -C / -chf - --exclude testdata --exclude '*_test.go' --exclude src/cmd -T - |
+		docker import -c "LABEL foyer.base=local" -c "ENV PATH=$PATH" "$@" - "$name" >/dev/null
 	echo "$variable=$name"
 }
 
@@ -36,9 +38,9 @@ root=$(go env GOROOT) cache=$(go env GOCACHE)
 modules=$(go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}' ./cmd/... | sort -u)
 compiled=$(go list -trimpath -buildvcs=false -export -deps -f '{{.Export}}' ./cmd/...)
 files=$(
-	programs sh
+	programs /bin/sh
 	printf '%s\n' /etc/ssl/certs/ca-certificates.crt "$root/VERSION" "$root/go.env" "$root/bin" "$root/pkg" "$root/src" "$compiled"
 	echo "$modules" | xargs go mod download -json | sed -nE 's/.*"(Info|GoMod|Zip)": "(.*)",/\2/p'
 	find "$cache" -name '*-a' -exec grep -lF "$(echo "$compiled" | sed 's|.*/||; s/-d$//')" {} + || true
 )
-image GO_IMAGE go "$files" -c "LABEL foyer.base=local" -c "ENV PATH=$root/bin:$PATH GOCACHE=$cache GOPATH=/go GOTMPDIR=/src GOPROXY=file://$(go env GOMODCACHE)/cache/download"
+image GO_IMAGE go "$files" -c "ENV PATH=$root/bin:$PATH GOCACHE=$cache GOPATH=/go GOTMPDIR=/src GOPROXY=file://$(go env GOMODCACHE)/cache/download"

@@ -14,8 +14,8 @@ admin=$(./compose.sh port balancer 9090)
 tries=60
 while command -v curl >/dev/null && ! curl --noproxy '*' -fs -m 2 -o /dev/null "http://$players/readyz" -o /dev/null "http://$admin/readyz" --fail-early; do
 	if [ $((tries -= 1)) = 0 ]; then
-		./compose.sh logs --tail 5 gateway >&2
-		echo "No gateway became ready. Their last lines are above." >&2
+		./compose.sh logs --tail 5 gateway balancer >&2
+		echo "The cluster did not become ready. Its last lines are above." >&2
 		exit 1
 	fi
 	sleep 0.5

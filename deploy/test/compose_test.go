@@ -74,7 +74,7 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 			t.Log(output(s.command(compose, "logs", "--tail", "20")))
 		}
 		s.run(compose, "down", "--volumes", "--rmi", "local", "--timeout", "0")
-		// The build's first stage has no name, and is large. Removing it removes its parents.
+		// The Go image is large, and the build's first stage, which has no name, holds on to it.
 		s.run("docker", "rmi", variables(strings.Join(s.images, " "))["GO_IMAGE"])
 		s.run("docker", "image", "prune", "--force", "--filter", "label=foyer.base=local")
 	})
