@@ -101,7 +101,7 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 	})
 	won := c.rating(t, "ann")
 	backup := s.run(compose, "exec", "-T", "gateway", "foyerctl", "ratings", "export")
-	snapshot, err := s.command(compose, "exec", "-T", "redis", "redis-cli", "--rdb", "-").Output()
+	snapshot, err := s.command(compose, "exec", "-T", "redis", "sh", "-ec", documented(t, "exec")).Output()
 	must(t, err)
 
 	s.run("make", "down")
@@ -120,7 +120,7 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 
 	s.run(compose, "exec", "-T", "redis", "redis-cli", "-e", "flushall")
 	s.run("make", "down")
-	restore = s.command(compose, "run", "--rm", "-T", "redis", "sh", "-ec", documentedRestore(t))
+	restore = s.command(compose, "run", "--rm", "-T", "redis", "sh", "-ec", documented(t, "run --rm"))
 	restore.Stdin = bytes.NewReader(snapshot)
 	run(t, restore)
 	if got := s.up().rating(t, "ann"); got != won {
@@ -129,13 +129,14 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 	s.run(compose, "exec", "-T", "gateway", "foyerctl", "audit")
 }
 
-func documentedRestore(t *testing.T) string {
+// documented returns the script that the manual gives a Compose command to run beside Redis.
+func documented(t *testing.T, verb string) string {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/operations.md")
 	must(t, err)
-	script := regexp.MustCompile(`redis sh -ec '([^']+)'`).FindSubmatch(page)
+	script := regexp.MustCompile(verb + ` -T redis sh -ec '([^']+)'`).FindSubmatch(page)
 	if script == nil {
-		t.Fatal("docs/operations.md has no script that restores a snapshot")
+		t.Fatalf("docs/operations.md has no script for %s", verb)
 	}
 	return string(script[1])
 }
