@@ -11,7 +11,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 IMAGE ?= foyer:$(VERSION)
 
-.PHONY: help run test soak build lint up down image dist verify
+.PHONY: help run test soak bench build lint up down image dist verify
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +33,10 @@ soak: ## Play 20,000 matches through 200 faults; SEED=N picks the schedule
 
 build: ## Put gateway, matcher and foyerctl in bin/
 	go build -trimpath -o bin/ ./cmd/...
+
+# Cases and flags, as in: make bench BENCH='tickets --for 10s'
+bench: build ## Measure a local cluster on real Redis, in about six minutes
+	go run ./internal/bench $(BENCH)
 
 lint: ## Run golangci-lint and go vet, and check that go.mod is tidy
 	go tool -modfile=tools/go.mod golangci-lint run ./...

@@ -12,6 +12,7 @@ type commands struct {
 	Audit    audit    `cmd:"" help:"Check every invariant of the state in Redis; exit 1 and name what is wrong."`
 	Simulate simulate `cmd:"" help:"Run a config's modes on a virtual clock, and show the waits and the matches."`
 	Record   record   `cmd:"" help:"Write the tickets of a live cluster to a file, for simulate."`
+	Load     loadTest `cmd:"" help:"Drive a cluster of your own through real sockets, and report latency, errors, CPU and memory."`
 	Ratings  ratings  `cmd:"" help:"Export and import ratings, and compare algorithms on past results."`
 }
 

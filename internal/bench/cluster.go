@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/internal/load"
+	"github.com/foyer/foyer/pkg/store"
+)
+
+// rules keep every safeguard on, but for the limit on connects from one address.
+// The duels' window takes any two players, so that a partner is always waiting.
+const rules = `
+auth: {guests: true}
+adminKey: %s
+connectsPerMinute: 0
+modes:
+  - {id: instant, teamSize: 1, readyCheck: 0s, window: 10000, maxWindow: 10000}
+  - {id: duel, teamSize: 1, window: 10000, maxWindow: 10000}
+  - {id: royale, teams: 25, teamSize: 4, window: 10000, maxWindow: 10000}
+  - {id: sparse, teamSize: 1, readyCheck: 0s, widenPerSecond: 1, queueTimeout: 1h, rating: {algorithm: custom}}
+`
+
+// cluster is real processes on loopback, with their logs in files.
+type cluster struct {
+	load.Target
+	bench              *bench
+	dir, redisURL      string
+	gateways, matchers []*process
+	all                []*process
+}
+
+type process struct {
+	*exec.Cmd
+	log string
+}
+
+// with runs use on a fresh Redis with so many gateways and matchers.
+func (b *bench) with(ctx context.Context, gateways, matchers int, use func(*cluster) error) (err error) {
+	c := &cluster{bench: b, Target: load.Target{AdminKey: rand.Text() + rand.Text(), Processes: map[string]string{}}}
+	if c.dir, err = os.MkdirTemp("", "foyer-bench-"); err != nil {
+		return err
+	}
+	defer c.close()
+	if err := cmp.Or(os.WriteFile(filepath.Join(c.dir, "foyer.yaml"), fmt.Appendf(nil, rules, c.AdminKey), 0o600), c.startRedis(ctx)); err != nil {
+		return err
+	}
+	flags := []string{"--config", filepath.Join(c.dir, "foyer.yaml"), "--redis", c.redisURL, "--admin-listen", anyPort}
+	for range gateways {
+		if err := c.addGateway(ctx, filepath.Join(b.Bin, "gateway"), append(flags, "--listen", anyPort)...); err != nil {
+			return err
+		}
+	}
+	for i := range matchers {
+		p, found, err := c.start(ctx, `"matcher started" admin=(\S+)\s`, filepath.Join(b.Bin, "matcher"), flags...)
+		if err != nil {
+			return err
+		}
+		c.matchers, c.Processes[fmt.Sprint("matcher ", i+1)] = append(c.matchers, p), "http://"+found[1]+"/metrics"
+	}
+	return use(c)
+}
+
+const anyPort = "127.0.0.1:0"
+
+func (c *cluster) startRedis(ctx context.Context) error {
+	free, err := net.Listen("tcp", anyPort)
+	if err != nil {
+		return err
+	}
+	_, port, _ := net.SplitHostPort(free.Addr().String())
+	_ = free.Close()
+	if _, _, err := c.start(ctx, "Ready to accept", "redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", c.dir); err != nil {
+		return err
+	}
+	c.redisURL = "redis://127.0.0.1:" + port
+	c.Redis, err = store.Dial(c.redisURL)
+	return err
+}
+
+func (c *cluster) addGateway(ctx context.Context, program string, args ...string) error {
+	p, found, err := c.start(ctx, `"gateway started" listen=(\S+) admin=(\S+)\s`, program, args...)
+	if err != nil {
+		return err
+	}
+	c.gateways, c.Gateways, c.Admins = append(c.gateways, p), append(c.Gateways, "ws://"+found[1]+"/v1/ws"), append(c.Admins, "http://"+found[2])
+	c.Processes[fmt.Sprint("gateway ", len(c.gateways))] = "http://" + found[2] + "/metrics"
+	return nil
+}
+
+// start runs a program until its log matches a pattern, and returns the submatches.
+func (c *cluster) start(ctx context.Context, pattern, program string, args ...string) (*process, []string, error) {
+	log, err := os.CreateTemp(c.dir, "log")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer log.Close()
+	p := &process{Cmd: exec.CommandContext(ctx, program, args...), log: log.Name()}
+	p.Stdout, p.Stderr = log, log
+	if err := p.Start(); err != nil {
+		return nil, nil, err
+	}
+	c.all = append(c.all, p)
+	found, err := p.await(ctx, pattern)
+	return p, found, err
+}
+
+func (p *process) await(ctx context.Context, pattern string) ([]string, error) {
+	wanted := regexp.MustCompile(pattern)
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		text, err := os.ReadFile(p.log)
+		if found := wanted.FindStringSubmatch(string(text)); found != nil || err != nil {
+			return found, err
+		}
+		if ctx.Err() != nil || time.Now().After(deadline) || bytes.Contains(text, []byte(filepath.Base(p.Path)+": ")) {
+			return nil, fmt.Errorf("%s did not print %s:\n%s", p.Path, pattern, text[max(0, len(text)-2000):])
+		}
+	}
+}
+
+func (p *process) kill() { _ = p.Process.Kill() }
+
+func (c *cluster) close() {
+	for _, p := range slices.Backward(c.all) {
+		p.kill()
+		_ = p.Wait()
+	}
+	if c.Redis != nil {
+		_ = c.Redis.Close()
+	}
+	_ = os.RemoveAll(c.dir)
+}
+
+// profile takes CPU profiles, if they are asked for, over the middle of a run.
+func (c *cluster) profile(shape load.Shape) {
+	for name, metrics := range c.Processes {
+		if c.bench.Profile == "" {
+			return
+		}
+		time.AfterFunc(shape.Duration/3, func() {
+			url := fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", strings.TrimSuffix(metrics, "/metrics"), shape.Duration.Seconds()/2)
+			if err := c.download(url, filepath.Join(c.bench.Profile, strings.ReplaceAll(name, " ", "")+".prof")); err != nil {
+				fmt.Fprintln(os.Stderr, "no profile of", name+":", err)
+			}
+		})
+	}
+}
+
+func (c *cluster) download(url, path string) error {
+	request, err := http.NewRequest(http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.AdminKey)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	return cmp.Or(err, os.WriteFile(path, data, 0o600))
+}

@@ -1,0 +1,192 @@
+// Package load drives a cluster through real WebSockets, and measures what the
+// clients receive and what each process spends on it.
+//
+// Work arrives at a fixed rate whatever the cluster does, and latency counts from
+// when it was due. So a slow cluster cannot hide its latency by slowing the load.
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Target is the cluster under load.
+type Target struct {
+	// Gateways are the URLs of their sockets. Players take them in turn.
+	Gateways []string
+	// Admins are the gateways' admin ports, for the calls of a game's backend.
+	Admins   []string
+	AdminKey string
+	// Token signs a player in. Without it they are guests.
+	Token func(player string) (string, error)
+	// Processes are the URLs of /metrics, by the name to report them under.
+	Processes map[string]string
+	// Redis, if set, is asked for its own figures.
+	Redis redis.UniversalClient
+	// Progress gets a line each second.
+	Progress io.Writer
+}
+
+// Shape bounds a run.
+type Shape struct {
+	Players  int
+	Rate     float64 // operations a second
+	Duration time.Duration
+}
+
+// Report is the outcome of a run.
+type Report struct {
+	Scenario string  `json:"scenario"`
+	Players  int     `json:"players"`
+	Seconds  float64 `json:"seconds"`
+	// Unit names an operation. Done counts those whose end a client saw.
+	Unit string `json:"unit"`
+	Due  int64  `json:"due"`
+	Done int64  `json:"done"`
+	// Frames counts every message that the clients received.
+	Frames    int64              `json:"frames"`
+	Latencies map[string]Latency `json:"latencies,omitempty"`
+	Errors    map[string]int64   `json:"errors,omitempty"`
+	Usage     map[string]Usage   `json:"usage"`
+}
+
+// settleFor is how long after the last operation is due its end is still awaited.
+const settleFor = 15 * time.Second
+
+// run is a scenario under way.
+type run struct {
+	Target
+	began  time.Time
+	prefix string // of its players' ids
+	http   *http.Client
+
+	players            []*player
+	due, done, lost    atomic.Int64
+	frames             atomic.Int64
+	readers, elsewhere sync.WaitGroup
+	ending             atomic.Bool
+
+	mu        sync.Mutex
+	latencies map[string][]time.Duration
+	errors    map[string]int64
+}
+
+func newRun(t Target) *run {
+	t.Progress = cmp.Or(t.Progress, io.Discard)
+	return &run{
+		Target: t, began: time.Now(), prefix: fmt.Sprintf("load-%08x-", rand.Uint32()),
+		http:      &http.Client{Timeout: settleFor, Transport: &http.Transport{MaxIdleConnsPerHost: backendCalls, MaxConnsPerHost: backendCalls, DisableCompression: true}},
+		latencies: map[string][]time.Duration{}, errors: map[string]int64{},
+	}
+}
+
+// now is the run's clock, which is short enough to travel in messages.
+func (r *run) now() time.Duration { return time.Since(r.began) }
+
+func (r *run) observe(name string, latency time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.latencies[name] = append(r.latencies[name], latency)
+}
+
+// fail counts an operation that will not end well.
+func (r *run) fail(why string) {
+	r.lost.Add(1)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.errors[why]++
+}
+
+// pace calls step for each operation, when it is due or as soon after as it can.
+func (r *run) pace(ctx context.Context, shape Shape, step func(i int, due time.Duration)) {
+	start, gap := r.now(), float64(time.Second)/shape.Rate
+	for i := 0; float64(i)*gap < float64(shape.Duration) && ctx.Err() == nil; i++ {
+		due := start + time.Duration(float64(i)*gap)
+		pause(ctx, due-r.now())
+		r.due.Add(1)
+		step(i, due)
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	if d < 100*time.Millisecond {
+		time.Sleep(d)
+		return
+	}
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+// await reports whether the condition came to hold in time.
+func await(ctx context.Context, within time.Duration, holds func() bool) bool {
+	for deadline := time.Now().Add(within); !holds(); time.Sleep(2 * time.Millisecond) {
+		if ctx.Err() != nil || time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}
+
+// measure does the work, waits for the end of every operation, and reports.
+func (r *run) measure(ctx context.Context, scenario, unit string, work func()) (Report, error) {
+	before, err := r.usage(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	return r.measureSince(ctx, before, scenario, unit, work)
+}
+
+func (r *run) measureSince(ctx context.Context, before map[string]Usage, scenario, unit string, work func()) (Report, error) {
+	start, frames := r.now(), r.frames.Load()
+	stop := r.showProgress(func() string {
+		return fmt.Sprintf("%s: %.0f s, %d of %d %s done, %d errors", scenario, (r.now() - start).Seconds(), r.done.Load(), r.due.Load(), unit, r.lost.Load())
+	})
+	work()
+	await(ctx, settleFor, func() bool { return r.done.Load()+r.lost.Load() >= r.due.Load() })
+	stop()
+	report := Report{
+		Scenario: scenario, Players: len(r.players), Seconds: (r.now() - start).Seconds(), Unit: unit,
+		Due: r.due.Load(), Done: r.done.Load(), Frames: r.frames.Load() - frames, Latencies: map[string]Latency{},
+	}
+	after, err := r.usage(context.WithoutCancel(ctx)) // an interrupted run still reports
+	report.Usage = since(before, after)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	report.Errors = maps.Clone(r.errors)
+	if missing := report.Due - report.Done - r.lost.Load(); missing > 0 {
+		report.Errors["never ended"] = missing
+	}
+	for name, samples := range r.latencies {
+		report.Latencies[name] = summarize(samples)
+	}
+	return report, err
+}
+
+func (r *run) showProgress(line func() string) (stop func()) {
+	var shower sync.WaitGroup
+	ticker, done := time.NewTicker(time.Second), make(chan struct{})
+	shower.Go(func() {
+		for {
+			select {
+			case <-ticker.C:
+				fmt.Fprintln(r.Progress, line())
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() { ticker.Stop(); close(done); shower.Wait() }
+}

@@ -1,0 +1,214 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	// setUpAtOnce is how many players connect, or get ready, at a time.
+	setUpAtOnce = 128
+	patience    = 30 * time.Second
+)
+
+var dialer = websocket.Dialer{HandshakeTimeout: patience, ReadBufferSize: 1024, WriteBufferPool: &sync.Pool{}}
+
+// player is a client that does as little as it can, since it may share its cores
+// with the cluster. Once a scenario runs it looks into frames without parsing them.
+type player struct {
+	run   *run
+	index int
+
+	mu      sync.Mutex
+	ws      *websocket.Conn
+	welcome protocol.Welcome
+}
+
+// connect signs in so many more players, and returns them.
+func (r *run) connect(ctx context.Context, n int, gateways []string) ([]*player, error) {
+	first := len(r.players)
+	for i := range n {
+		r.players = append(r.players, &player{run: r, index: first + i})
+	}
+	return r.players[first:], setUp(ctx, r, "connecting", r.players[first:], func(p *player) (err error) {
+		hello := &protocol.Hello{Protocol: protocol.Version, Data: &protocol.PlayerData{Name: fmt.Sprint("Player ", p.index)}}
+		if r.Token != nil {
+			if hello.Token, err = r.Token(fmt.Sprint(r.prefix, p.index)); err != nil {
+				return err
+			}
+		}
+		return p.dial(ctx, gateways[p.index%len(gateways)], hello)
+	})
+}
+
+func setUp[T any](ctx context.Context, r *run, doing string, items []T, do func(T) error) error {
+	var ready atomic.Int64
+	defer r.showProgress(func() string { return fmt.Sprintf("%s: %d of %d", doing, ready.Load(), len(items)) })()
+	group, failed := errgroup.WithContext(ctx)
+	group.SetLimit(setUpAtOnce)
+	for _, item := range items {
+		if failed.Err() != nil {
+			break
+		}
+		group.Go(func() error { defer ready.Add(1); return do(item) })
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return fmt.Errorf("%s, after %d of %d: %w", doing, ready.Load(), len(items), err)
+	}
+	return nil
+}
+
+func (p *player) dial(ctx context.Context, url string, hello *protocol.Hello) error {
+	ws, response, err := dialer.DialContext(ctx, url, nil) //nolint:bodyclose // the dialer has read it
+	switch {
+	case response != nil && response.StatusCode == http.StatusTooManyRequests:
+		return errors.New("the gateway limits this address; give it connectsPerMinute: 0 and no connectionsPerAddress")
+	case errors.Is(err, syscall.EMFILE):
+		return errors.New("this process may open no more files; raise ulimit -n, or run several")
+	case response != nil && err != nil:
+		return fmt.Errorf("%s answered %s", url, response.Status)
+	case err != nil:
+		return err
+	}
+	p.mu.Lock()
+	p.ws = ws
+	p.mu.Unlock()
+	_, err = p.call(hello)
+	if err != nil {
+		_ = ws.Close()
+	}
+	return err
+}
+
+// call makes a request of a player who is not listening yet, and returns the state
+// that came before its answer.
+func (p *player) call(request protocol.Request) (state protocol.State, err error) {
+	id := strconv.FormatInt(int64(p.run.now()), 36)
+	frame, err := protocol.EncodeRequest(id, request)
+	if err != nil {
+		return state, err
+	}
+	p.send(frame)
+	_ = p.ws.SetReadDeadline(time.Now().Add(patience))
+	defer func() { _ = p.ws.SetReadDeadline(time.Time{}) }()
+	for err == nil {
+		var message protocol.Message
+		if _, frame, err = p.ws.ReadMessage(); err == nil {
+			p.run.frames.Add(1)
+			message, err = protocol.DecodeMessage(frame)
+		}
+		switch m := message.(type) {
+		case *protocol.Welcome:
+			p.welcome, state = *m, m.State
+		case *protocol.Parts:
+			state, err = state.With(*m)
+		case *protocol.Error:
+			err = fmt.Errorf("%s: %w", protocol.TypeOf(request), m)
+		case *protocol.OK:
+			return state, nil
+		}
+	}
+	return state, err
+}
+
+// send leaves a failure to the reader, which meets it too.
+func (p *player) send(frame []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ws != nil {
+		_ = p.ws.SetWriteDeadline(time.Now().Add(patience))
+		_ = p.ws.WriteMessage(websocket.TextMessage, frame)
+	}
+}
+
+// listen passes each frame to hear, and counts refusals and a lost connection.
+func (p *player) listen(hear func(frame []byte)) {
+	p.run.readers.Go(func() {
+		if p.read(hear); !p.run.ending.Load() {
+			p.run.fail("connection lost")
+		}
+	})
+}
+
+var frames = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// read returns when the connection ends.
+func (p *player) read(hear func(frame []byte)) {
+	for {
+		_, r, err := p.ws.NextReader()
+		if err != nil {
+			_ = p.ws.Close()
+			return
+		}
+		frame, _ := frames.Get().(*bytes.Buffer)
+		if _, err = frame.ReadFrom(r); err == nil {
+			p.run.frames.Add(1)
+			if is(frame.Bytes(), "error") {
+				p.run.fail(string(textAfter(frame.Bytes(), `"code":"`)))
+			}
+			hear(frame.Bytes())
+		}
+		frame.Reset()
+		frames.Put(frame)
+	}
+}
+
+// close has every player leave everything, so that a run leaves no seat behind.
+func (r *run) close() {
+	r.ending.Store(true)
+	for _, p := range r.players {
+		p.send([]byte(`{"type":"bye"}`))
+	}
+	hangUp := func() {
+		for _, p := range r.players {
+			p.hangUp()
+		}
+	}
+	impatience := time.AfterFunc(settleFor, hangUp)
+	r.readers.Wait()
+	impatience.Stop()
+	hangUp()
+	r.elsewhere.Wait()
+	r.http.CloseIdleConnections()
+}
+
+func (p *player) hangUp() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ws != nil {
+		_ = p.ws.Close()
+	}
+}
+
+// is reports whether a frame has this type, which Foyer always puts first.
+func is(frame []byte, kind string) bool {
+	const head = `{"type":"`
+	return len(frame) > len(head)+len(kind) && string(frame[len(head):][:len(kind)]) == kind && frame[len(head)+len(kind)] == '"'
+}
+
+// textAfter returns the rest of the string that marker opens, or nil.
+func textAfter(frame []byte, marker string) []byte {
+	_, rest, _ := bytes.Cut(frame, []byte(marker))
+	text, _, _ := bytes.Cut(rest, []byte(`"`))
+	return text
+}
+
+// timeAfter reads a time that a request carried.
+func timeAfter(frame []byte, marker string) time.Duration {
+	n, _ := strconv.ParseInt(string(textAfter(frame, marker)), 10, 64)
+	return time.Duration(n)
+}
