@@ -77,6 +77,7 @@ func (l *loadTest) target() (load.Target, error) {
 	cfg, err := config.Load(l.Config)
 	target := load.Target{
 		Gateways: l.URL, Admins: l.Admin, AdminKey: cmp.Or(l.AdminKey, cmp.Or(cfg.AdminKey...)), Processes: map[string]string{}, Progress: os.Stderr,
+		Measuring: func() { fmt.Fprintln(os.Stderr, "all in place") },
 	}
 	if len(cfg.Auth.JWTSecret) > 0 {
 		target.Token = func(player string) (string, error) { return auth.Mint(cfg.Auth, lobby.Identity{ID: player}, time.Hour) }
@@ -93,7 +94,7 @@ func (l *loadTest) target() (load.Target, error) {
 func (l *loadTest) play(ctx context.Context, target load.Target, shape load.Shape) (load.Report, error) {
 	switch l.Scenario {
 	case "idle":
-		return load.Idle(ctx, target, shape, func() { fmt.Fprintln(os.Stderr, "all connected") })
+		return load.Idle(ctx, target, shape)
 	case "rooms":
 		return load.Rooms(ctx, target, shape)
 	case "queue":

@@ -76,7 +76,7 @@ func idleCase(ctx context.Context, b *bench) error {
 	var commands [2]float64
 	for i, players := range []int{1500, 15_000} {
 		if err := b.with(ctx, 1, 0, func(c *cluster) error {
-			report, err := load.Idle(ctx, c.Target, b.shape(players, 0, 20*time.Second), nil)
+			report, err := load.Idle(ctx, c.Target, b.shape(players, 0, 20*time.Second))
 			commands[i] = report.Cluster(load.RedisName).Commands / report.Seconds
 			defer fmt.Printf("each of %d players takes %.0f bytes in the gateway and %.0f in Redis\n",
 				players, report.Cluster("gateway").Growth/float64(players), report.Cluster(load.RedisName).Growth/float64(players))
@@ -90,8 +90,8 @@ func idleCase(ctx context.Context, b *bench) error {
 }
 
 // crowd starts a load of its own, since one process may not open enough files.
-func (c *cluster) crowd(ctx context.Context, until string, args ...string) error {
-	_, _, err := c.start(ctx, until, filepath.Join(c.bench.Bin, "foyerctl"), append([]string{"load", "--for", "1h", "--url", strings.Join(c.Gateways, ",")}, args...)...)
+func (c *cluster) crowd(ctx context.Context, args ...string) error {
+	_, _, err := c.start(ctx, "all in place", filepath.Join(c.bench.Bin, "foyerctl"), append([]string{"load", "--for", "1h", "--url", strings.Join(c.Gateways, ",")}, args...)...)
 	return err
 }
 
@@ -111,7 +111,7 @@ func (c *cluster) status(ctx context.Context) (game.Status, error) {
 func crowdCase(ctx context.Context, b *bench) error {
 	return b.with(ctx, 3, 0, func(c *cluster) error {
 		for range 3 {
-			if err := c.crowd(ctx, "all connected", "idle", "--players", "14000"); err != nil {
+			if err := c.crowd(ctx, "idle", "--players", "14000"); err != nil {
 				return err
 			}
 		}
@@ -123,7 +123,7 @@ func watchCase(ctx context.Context, b *bench) error {
 	var redis [2]load.Usage
 	for i, watchers := range []int{10, 10_000} {
 		if err := b.with(ctx, 2, 0, func(c *cluster) error {
-			if err := c.crowd(ctx, "watch: ", "watch", "--players", "1", "--rate", "0.01", "--watchers", strconv.Itoa(watchers)); err != nil {
+			if err := c.crowd(ctx, "watch", "--players", "1", "--rate", "0.01", "--watchers", strconv.Itoa(watchers)); err != nil {
 				return err
 			}
 			fmt.Println(watchers, "watchers:")

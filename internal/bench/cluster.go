@@ -146,16 +146,18 @@ func (c *cluster) close() {
 
 // profile takes CPU profiles, if they are asked for, over the middle of a run.
 func (c *cluster) profile(shape load.Shape) {
-	for name, metrics := range c.Processes {
-		if c.bench.Profile == "" {
-			return
+	if c.bench.Profile == "" {
+		return
+	}
+	c.Measuring = func() {
+		for name, metrics := range c.Processes {
+			time.AfterFunc(shape.Duration/6, func() {
+				url := fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", strings.TrimSuffix(metrics, "/metrics"), shape.Duration.Seconds()*2/3)
+				if err := c.download(url, filepath.Join(c.bench.Profile, strings.ReplaceAll(name, " ", "")+".prof")); err != nil {
+					fmt.Fprintln(os.Stderr, "no profile of", name+":", err)
+				}
+			})
 		}
-		time.AfterFunc(shape.Duration/3, func() {
-			url := fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", strings.TrimSuffix(metrics, "/metrics"), shape.Duration.Seconds()/2)
-			if err := c.download(url, filepath.Join(c.bench.Profile, strings.ReplaceAll(name, " ", "")+".prof")); err != nil {
-				fmt.Fprintln(os.Stderr, "no profile of", name+":", err)
-			}
-		})
 	}
 }
 

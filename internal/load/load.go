@@ -35,6 +35,8 @@ type Target struct {
 	Redis redis.UniversalClient
 	// Progress gets a line each second.
 	Progress io.Writer
+	// Measuring, if set, is called once the players are in place.
+	Measuring func()
 }
 
 // Shape bounds a run.
@@ -149,6 +151,9 @@ func (r *run) measure(ctx context.Context, scenario, unit string, work func()) (
 }
 
 func (r *run) measureSince(ctx context.Context, before map[string]Usage, scenario, unit string, work func()) (Report, error) {
+	if r.Measuring != nil {
+		r.Measuring()
+	}
 	start, frames := r.now(), r.frames.Load()
 	stop := r.showProgress(func() string {
 		return fmt.Sprintf("%s: %.0f s, %d of %d %s done, %d errors", scenario, (r.now() - start).Seconds(), r.done.Load(), r.due.Load(), unit, r.lost.Load())

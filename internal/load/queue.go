@@ -56,6 +56,7 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 			select {
 			case s := <-q.free:
 				s.due.Store(int64(due))
+				s.busy.Store(true)
 				s.send(join)
 			default:
 				r.fail("no player was free")
@@ -87,12 +88,21 @@ type seat struct {
 	*player
 	queue          *queue
 	due            atomic.Int64 // when the ticket under way was
-	offer, playing string       // match ids; only the reader touches them
+	busy           atomic.Bool
+	offer, playing string // match ids; only the reader touches them
+}
+
+// release frees the seat once, though a ticket that was refused as unavailable may
+// still be matched.
+func (s *seat) release() {
+	if s.busy.Swap(false) {
+		s.queue.free <- s
+	}
 }
 
 func (s *seat) hear(frame []byte) {
 	if is(frame, "error") && s.offer == "" {
-		s.queue.free <- s
+		s.release()
 	}
 	if !is(frame, "state") {
 		return
@@ -113,7 +123,7 @@ func (s *seat) hear(frame []byte) {
 		s.run.observe("queued to result", s.run.now()-time.Duration(s.due.Load()))
 		s.run.done.Add(1)
 		s.offer, s.playing = "", ""
-		s.queue.free <- s
+		s.release()
 	}
 }
 

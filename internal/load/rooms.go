@@ -12,8 +12,8 @@ import (
 const roomSize = 4
 
 // Idle holds signed-in players who do nothing. Its memory figures are from before
-// they connected; the others are from after. It calls connected, if set, in between.
-func Idle(ctx context.Context, t Target, shape Shape, connected func()) (Report, error) {
+// they connected; the others are from after.
+func Idle(ctx context.Context, t Target, shape Shape) (Report, error) {
 	r := newRun(t)
 	defer r.close()
 	empty, err := r.usage(ctx)
@@ -26,9 +26,6 @@ func Idle(ctx context.Context, t Target, shape Shape, connected func()) (Report,
 	}
 	for _, p := range players {
 		p.listen(func([]byte) {})
-	}
-	if connected != nil {
-		connected()
 	}
 	before, err := r.usage(ctx)
 	if err != nil {
