@@ -22,8 +22,8 @@ var cases = []struct {
 	name, about string
 	run         func(context.Context, *bench) error
 }{
-	{"tickets", "1v1 from queue to result, with no ready check", queueCase(2, "instant", 8000, 6000, time.Minute)},
-	{"tickets-tenth", "the same at a tenth of the rate", queueCase(2, "instant", 8000, 600, 15*time.Second)},
+	{"tickets", "1v1 from queue to result, with no ready check", queueCase(2, "instant", 8000, 4500, time.Minute)},
+	{"tickets-tenth", "the same at a tenth of the rate", queueCase(2, "instant", 8000, 450, 15*time.Second)},
 	{"offer", "1v1 with a ready check", queueCase(2, "duel", 2000, 1000, 20*time.Second)},
 	{"royale", "100 players accept at once on three gateways", queueCase(3, "royale", 400, 200, 10*time.Second)},
 	{"rooms", "chat and ready flags in rooms of four on two gateways, beside the baseline", roomsCase(10_000)},

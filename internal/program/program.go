@@ -21,6 +21,7 @@ import (
 func Main(name, description string, command any) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	go tendMemory(ctx)
 	redis.SetLogger(redisLog{})
 	parsed := kong.Parse(command, kong.Name(name), kong.Description(description),
 		kong.ShortUsageOnError(), versionFlag(name), kong.BindTo(ctx, (*context.Context)(nil)))

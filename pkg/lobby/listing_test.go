@@ -60,7 +60,7 @@ func TestWatchersGetJoinableRoomsFullestFirst(t *testing.T) {
 }
 
 func TestWatchersSeeTheirVersionAndGamesThatCanBeJoined(t *testing.T) {
-	onBoth(t, func(t *testing.T, c *cluster) {
+	onBoth(t, func(_ *testing.T, c *cluster) {
 		host, watcher, other := c.start(1).signIn("host", 0), c.signIn("watcher", 0), c.connect("other", 0)
 		other.do(`"hello","protocol":1,"token":"other","version":"2"`)
 		other.do(`"room/create","name":"new"`)

@@ -159,7 +159,7 @@ func TestAStartThatAlwaysFailsBacksOffAndPunishesNobody(t *testing.T) {
 func TestBothCanQueueAfterAnExtremeUpset(t *testing.T) {
 	t.Parallel()
 	for _, algorithm := range []rating.System{{Algorithm: rating.Elo}, {Algorithm: rating.Glicko2}, {Algorithm: rating.TrueSkill}, {Algorithm: rating.OpenSkill}} {
-		t.Run(string(algorithm.Algorithm), func(t *testing.T) {
+		t.Run(algorithm.Algorithm, func(t *testing.T) {
 			c := onReal(t)
 			algorithm.Initial = 25 // the scale on which 3,400 points are most deviations
 			c.config.ReadyCheck, c.config.Modes[0].Rating.System = 0, algorithm

@@ -56,7 +56,13 @@ func (p *program) extend(q program) {
 }
 
 // NewCommit returns an empty commit for [Store.Apply].
-func (s *Store) NewCommit() *Commit { return &Commit{keys: s.keys} }
+func (s *Store) NewCommit() *Commit {
+	return &Commit{keys: s.keys, checks: roomFor(4), writes: roomFor(8)}
+}
+
+func roomFor(steps int) program {
+	return program{steps: make([]byte, 0, steps), keys: make([]string, 0, steps), args: make([]any, 0, steps*3/2)}
+}
 
 // Check makes the commit depend on a record having this version.
 func (c *Commit) Check(name string, version Version) {
@@ -90,7 +96,7 @@ func (c *Commit) Publish(channel string, payload []byte) {
 func (c *Commit) Forget(channel string) { c.writes.add('x', "", c.keys.channel(channel)) }
 
 // Apply tries the commits in order, in one atomic round trip, and reports which
-// of them held. Unless fence is the zero Lease, it must still be held, or the
+// of them held. One that checks what an earlier one writes does not. Unless fence is the zero Lease, it must still be held, or the
 // error is [ErrFenced]. After any other error the outcome is unknown.
 func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]bool, error) {
 	return s.apply(fence, commits, func(batch program) *redis.Cmd { return s.run(ctx, commitScript, batch.keys, batch.args...) })
@@ -98,7 +104,12 @@ func (s *Store) Apply(ctx context.Context, fence Lease, commits ...*Commit) ([]b
 
 func (s *Store) apply(fence Lease, commits []*Commit, send func(program) *redis.Cmd) ([]bool, error) {
 	publish, _ := s.pubsub()
-	batch := program{keys: []string{s.keys.heads()}, args: []any{nil, publish}}
+	steps := 2
+	for _, c := range commits {
+		steps += len(c.checks.steps) + len(c.writes.steps) + 1
+	}
+	batch := roomFor(steps)
+	batch.keys, batch.args = append(batch.keys, s.keys.heads()), append(batch.args, nil, publish)
 	if fence != (Lease{}) {
 		batch.add('f', s.keys.lease(fence.name), fence.token)
 	}

@@ -5,19 +5,28 @@
 -- ARGV[2]  PUBLISH or SPUBLISH; the rest are taken in turn by the steps
 --
 -- Returns one letter a commit, y or n; or "fenced", having changed nothing.
--- A script has no rollback, so Go puts each commit's checks before its writes.
+-- A script has no rollback, so Go puts each commit's checks before its writes. The
+-- writes are gathered and made in a few calls, since each call costs more than its work.
 local steps, publish = ARGV[1], ARGV[2]
-local call, k, a = redis.call, 2, 3
+local call, byte, KEYS, ARGV = redis.call, string.byte, KEYS, ARGV
+local k, a = 2, 3
 local holds, answers = true, {}
+local values, indexes = {}, {} -- by key, and by key and member; false is to be removed
 local channels, payloads = {}, {}
 
+local function index(key)
+  local scores = indexes[key] or {}
+  indexes[key] = scores
+  return scores
+end
+
 for i = 1, #steps do
-  local step = string.byte(steps, i)
+  local step = byte(steps, i)
   if step == 99 then -- c: check the version, which is empty if the record is absent
-    holds = holds and call('GETRANGE', KEYS[k], '0', '7') == ARGV[a]
+    holds = holds and values[KEYS[k]] == nil and call('GETRANGE', KEYS[k], '0', '7') == ARGV[a]
     k, a = k + 1, a + 1
   elseif step == 115 then -- s: set a record
-    if holds then call('SET', KEYS[k], ARGV[a]) end
+    if holds then values[KEYS[k]] = ARGV[a] end
     k, a = k + 1, a + 1
   elseif step == 112 then -- p: publish, once all is written
     if holds then
@@ -34,13 +43,13 @@ for i = 1, #steps do
     answers[#answers + 1] = holds and 'y' or 'n'
     holds = true
   elseif step == 97 then -- a: add to an index
-    if holds then call('ZADD', KEYS[k], ARGV[a], ARGV[a + 1]) end
+    if holds then index(KEYS[k])[ARGV[a + 1]] = ARGV[a] end
     k, a = k + 1, a + 2
   elseif step == 114 then -- r: remove from an index
-    if holds then call('ZREM', KEYS[k], ARGV[a]) end
+    if holds then index(KEYS[k])[ARGV[a]] = false end
     k, a = k + 1, a + 1
   elseif step == 100 then -- d: delete a key
-    if holds then call('DEL', KEYS[k]) end
+    if holds then values[KEYS[k]] = false end
     k = k + 1
   elseif step == 102 then -- f: fence the whole batch; only ever the first step
     if call('GET', KEYS[k]) ~= ARGV[a] then return 'fenced' end
@@ -54,6 +63,31 @@ for i = 1, #steps do
   end
 end
 
+-- unpack takes only some thousands of values.
+local function inChunks(list, command, key)
+  for from = 1, #list, 1000 do
+    local to = math.min(from + 999, #list)
+    if key then call(command, key, unpack(list, from, to)) else call(command, unpack(list, from, to)) end
+  end
+end
+
+local function write(changes, put, remove, key)
+  local puts, removes, n = {}, {}, 0
+  for name, value in pairs(changes) do
+    if not value then
+      removes[#removes + 1] = name
+    elseif key then
+      puts[n + 1], puts[n + 2], n = value, name, n + 2
+    else
+      puts[n + 1], puts[n + 2], n = name, value, n + 2
+    end
+  end
+  inChunks(puts, put, key)
+  inChunks(removes, remove, key)
+end
+
+write(values, 'MSET', 'DEL')
+for key, scores in pairs(indexes) do write(scores, 'ZADD', 'ZREM', key) end
 for _, channel in ipairs(channels) do
   local list = payloads[channel]
   list[1] = string.format('%d', call('HINCRBY', KEYS[1], channel, '1'))

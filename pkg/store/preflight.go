@@ -98,7 +98,7 @@ func (s *Store) checkPermissions(ctx context.Context, replicas int) error {
 	}
 	calls := []any{
 		"EVALSHA 0 0", "TIME", "SCAN 0", subscribe + " " + channel,
-		"GET $", "GETRANGE $ 0 0", "MGET $", "SET $ 0", "DEL $", "PEXPIRE $ 0",
+		"GET $", "GETRANGE $ 0 0", "MGET $", "SET $ 0", "MSET $ 0", "DEL $", "PEXPIRE $ 0",
 		"HGET $ 0", "HMGET $ 0", "HKEYS $", "HSET $ 0 0", "HINCRBY $ 0 0", "HDEL $ 0",
 		"ZADD $ 0 0", "ZREM $ 0", "ZCARD $", "ZSCORE $ 0", "ZSCAN $ 0", "ZRANGE $ 0 0", "ZRANGEBYSCORE $ 0 0",
 	}

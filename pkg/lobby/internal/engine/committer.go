@@ -20,6 +20,9 @@ import (
 const (
 	// maxRound bounds the rules in one round, and so the time Redis spends on it.
 	maxRound = 256
+	// roundEvery spaces the rounds of a busy process. Most of a round's cost is its trips
+	// to Redis, so a short wait for company saves far more than it adds.
+	roundEvery = 4 * time.Millisecond
 	// maxConflicts bounds how often a rule runs again. Each conflict means that
 	// another process got through, so this is far more than the busiest record needs.
 	maxConflicts = 40
@@ -39,6 +42,8 @@ type Rule func(*state.Tx) error
 // job is a rule that waits to be committed.
 type job struct {
 	rule Rule
+	// needs are keys that the rule will likely read. Fetching them first spares it runs.
+	needs []string
 	// done gets the rule's own error, proven on consistent records, or the reason
 	// why the outcome is unknown. It must not block.
 	done func(error)
@@ -124,13 +129,13 @@ func (c *committer) do(ctx context.Context, j job) error {
 	}
 }
 
-// doAll commits rules that do not depend on each other, and waits for them all.
-func (c *committer) doAll(rules []Rule) []error {
+// doAll commits jobs that do not depend on each other, and waits for them all.
+func (c *committer) doAll(jobs []*job) []error {
 	var pending sync.WaitGroup
-	pending.Add(len(rules))
-	errs, jobs := make([]error, len(rules)), make([]*job, len(rules))
-	for i, rule := range rules {
-		jobs[i] = &job{rule: rule, done: func(err error) { errs[i] = err; pending.Done() }}
+	pending.Add(len(jobs))
+	errs := make([]error, len(jobs))
+	for i, j := range jobs {
+		j.done = func(err error) { errs[i] = err; pending.Done() }
 	}
 	c.submit(jobs...)
 	pending.Wait()
@@ -150,7 +155,12 @@ func (c *committer) run(ctx context.Context) {
 		case t == term{}:
 			c.fail(jobs, store.ErrFenced)
 		default:
+			began := time.Now()
 			c.commit(ctx, t, jobs)
+			// A lone client's requests come one by one, and never wait.
+			if waiting := c.backlog(); len(jobs)+waiting > 2 && waiting < maxRound {
+				time.Sleep(roundEvery - time.Since(began))
+			}
 		}
 	}
 	c.mu.Lock()

@@ -45,6 +45,7 @@ type Conn struct {
 
 	mu       sync.Mutex
 	link     player.Link
+	room     string // the player's, as of their last command
 	version  string // of the player's game
 	welcomed bool
 	closed   bool
@@ -128,7 +129,7 @@ func (c *Conn) Greet(welcome protocol.Welcome, rule func(*state.Tx, player.Link)
 	c.mu.Lock()
 	c.link = link
 	c.mu.Unlock()
-	return c.ask(func(tx *state.Tx, tag uint64) error {
+	return c.ask(nil, func(tx *state.Tx, tag uint64) error {
 		if player.Overtaken(tx, link) {
 			return nil
 		}
@@ -149,17 +150,26 @@ func (c *Conn) Greet(welcome protocol.Welcome, rule func(*state.Tx, player.Link)
 func (c *Conn) Command(command rules.Command) error {
 	c.mu.Lock()
 	command.Link = c.link
+	needs := command.Needs(c.gateway.Config(), c.room)
 	c.mu.Unlock()
 	return c.gateway.WithRatings(nil, func(ratings map[string]float64) error {
 		command.Ratings = ratings
-		return c.ask(command.Run)
+		return c.ask(needs, func(tx *state.Tx, tag uint64) error {
+			err := command.Run(tx, tag)
+			if p := tx.FindPlayer(command.Link.Player); p != nil {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.room = p.Room
+			}
+			return err
+		})
 	})
 }
 
 // ask commits a rule and waits for the item that it mails under tag. If the link
 // is replaced meanwhile the item may be lost, so the rule, which is safe to
 // repeat, is committed again.
-func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
+func (c *Conn) ask(needs []string, rule func(tx *state.Tx, tag uint64) error) error {
 	c.mu.Lock()
 	c.tags++
 	tag := c.tags
@@ -177,7 +187,7 @@ func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
 	for !c.Closed() {
 		down, err := c.gateway.link.down()
 		if err == nil {
-			c.submit(tag, rule)
+			c.submit(tag, needs, rule)
 		} else {
 			timeout.Reset(patience - down)
 		}
@@ -198,8 +208,9 @@ func (c *Conn) ask(rule func(tx *state.Tx, tag uint64) error) error {
 	return ErrClosed
 }
 
-func (c *Conn) submit(tag uint64, rule func(tx *state.Tx, tag uint64) error) {
+func (c *Conn) submit(tag uint64, needs []string, rule func(tx *state.Tx, tag uint64) error) {
 	c.gateway.committer.submit(&job{
+		needs: needs,
 		rule: func(tx *state.Tx) error {
 			// A rule that is no longer awaited must not overtake a later request,
 			// or undo the drop of its connection.

@@ -123,14 +123,14 @@ func (g *Gateway) dropStrays(ctx context.Context) {
 
 // forEach commits one rule for each key.
 func (g *Gateway) forEach(keys []string, rule func(tx *state.Tx, key string)) []error {
-	rules := make([]Rule, len(keys))
+	jobs := make([]*job, len(keys))
 	for i, key := range keys {
-		rules[i] = func(tx *state.Tx) error {
+		jobs[i] = &job{needs: keys[i : i+1], rule: func(tx *state.Tx) error {
 			rule(tx, key)
 			return nil
-		}
+		}}
 	}
-	return g.committer.doAll(rules)
+	return g.committer.doAll(jobs)
 }
 
 // Secret returns the realm's secret, or nil before the first incarnation. A realm

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -69,7 +70,7 @@ type (
 func (r Realm) newRound(t term) *round {
 	live := r.live.Load()
 	h := &live.hooks
-	round := &round{store: r.Store, metrics: r.metrics, lease: t.lease, cells: map[string]*cell{}, env: state.Env{
+	round := &round{store: r.Store, metrics: r.metrics, lease: t.lease, env: state.Env{
 		Realm: r.Name, Config: &live.config, Gateway: t.gateway, Now: r.Now(),
 		Hooks: state.Hooks{Rating: h.Rating != nil, Start: h.Start != nil, Cancel: h.Cancel != nil, Finish: h.Finish != nil},
 	}}
@@ -94,6 +95,15 @@ func (r Realm) once(ctx context.Context, rule Rule) error {
 }
 
 func (r *round) play(ctx context.Context, jobs []*job) ([]*group, error) {
+	r.cells = make(map[string]*cell, 4*len(jobs))
+	for _, j := range jobs {
+		for _, key := range j.needs {
+			r.cell(key)
+		}
+	}
+	if err := r.fetch(ctx); err != nil {
+		return nil, err
+	}
 	var stuck []*group
 	for len(jobs) > 0 {
 		var again []*job
@@ -137,7 +147,7 @@ func (r *round) apply(ctx context.Context, commits []*store.Commit) ([]bool, err
 // rule runs again. Only if they hold is something really broken.
 func (r *round) try(j *job) (stop any) {
 	finished := &run{job: j}
-	r.reads = nil
+	r.reads = make([]*cell, 0, 8)
 	defer func() {
 		switch cause := recover().(type) {
 		case missed, collided:
@@ -265,7 +275,7 @@ func (r *run) root() *run {
 
 func (r *round) commitOf(g *group) *store.Commit {
 	commit := r.store.NewCommit()
-	posts := map[string][]byte{}
+	var posts []state.Post // one for each channel
 	for _, this := range g.runs {
 		for _, c := range this.cells {
 			if c.checked == g {
@@ -283,11 +293,15 @@ func (r *round) commitOf(g *group) *store.Commit {
 			step(commit)
 		}
 		for _, post := range this.effects.Posts {
-			posts[post.Channel] = append(posts[post.Channel], post.Payload...)
+			if i := slices.IndexFunc(posts, func(p state.Post) bool { return p.Channel == post.Channel }); i >= 0 {
+				posts[i].Payload = append(posts[i].Payload, post.Payload...)
+			} else {
+				posts = append(posts, post)
+			}
 		}
 	}
-	for channel, payload := range posts {
-		commit.Publish(channel, payload)
+	for _, post := range posts {
+		commit.Publish(post.Channel, post.Payload)
 	}
 	return commit
 }

@@ -104,16 +104,16 @@ func (s *searcher) dismissUnfit(ctx context.Context) {
 	if err != nil || slices.ContainsFunc(gateways, func(g *state.Gateway) bool { return g.Config != s.under.digest }) {
 		return
 	}
-	var rules []Rule
+	var jobs []*job
 	for key, why := range s.unfit {
-		rules = append(rules, func(tx *state.Tx) error {
+		jobs = append(jobs, &job{rule: func(tx *state.Tx) error {
 			if t, ok := tx.Load(key).(*state.Ticket); ok {
 				queue.Dismiss(tx, t, "the mode has changed: "+why.Error())
 			}
 			return nil
-		})
+		}})
 	}
-	s.committer.doAll(rules) // those that fail stay unfit
+	s.committer.doAll(jobs) // those that fail stay unfit
 }
 
 // find lets running games choose first, since their players are already waiting.
@@ -155,12 +155,18 @@ func (s *searcher) fill(now time.Time) (proposals []proposal) {
 // propose commits the proposals, and reports whether Redis answered for them all.
 // The tickets of one that fails go back, except those known to be stale.
 func (s *searcher) propose(proposals []proposal) bool {
-	rules := make([]Rule, len(proposals))
+	jobs := make([]*job, len(proposals))
 	for i, p := range proposals {
-		rules[i] = p.rule
+		jobs[i] = &job{rule: p.rule}
+		for _, t := range p.tickets {
+			jobs[i].needs = append(jobs[i].needs, t.ID)
+			for _, player := range t.Players {
+				jobs[i].needs = append(jobs[i].needs, state.PlayerKey(player.ID))
+			}
+		}
 	}
 	answered := true
-	for i, err := range s.committer.doAll(rules) {
+	for i, err := range s.committer.doAll(jobs) {
 		p, gone := proposals[i], errors.Is(err, match.ErrSeatGone)
 		if p.vacancy != nil && (err == nil || gone) {
 			p.vacancy.outdated = true

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
@@ -24,6 +25,24 @@ type Command struct {
 	Key     state.RequestKey
 	Request protocol.Request
 	Ratings map[string]float64 // from the rating hook, once it has been asked
+}
+
+// Needs returns the keys that the command will likely read. Room is a guess at
+// its player's.
+func (c Command) Needs(config *game.Config, room string) []string {
+	keys := append(make([]string, 0, 4), state.PlayerKey(c.Link.Player))
+	if room != "" {
+		keys = append(keys, state.RoomKey(room))
+	}
+	switch req := c.Request.(type) {
+	case *protocol.QueueJoin:
+		if mode := config.Mode(req.Mode); mode != nil {
+			keys = append(keys, state.EntrantKeys(config, mode, c.Link.Player)...)
+		}
+	case *protocol.MatchAccept:
+		keys = append(keys, state.MatchKey(req.MatchID))
+	}
+	return keys
 }
 
 // Run carries the command out, unless that has been done, and sends its answer

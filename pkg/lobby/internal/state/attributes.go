@@ -59,6 +59,14 @@ func (tx *Tx) AttributesOf(p *Player) game.Attributes {
 	return values
 }
 
+// EntrantKeys returns the keys that [Tx.Entrants] reads for a player, besides their own.
+func EntrantKeys(config *game.Config, mode *game.Mode, id string) []string {
+	if len(config.Attributes) == 0 {
+		return []string{ratingKey(mode.Pool(), id)}
+	}
+	return []string{ratingKey(mode.Pool(), id), attributesKind + id}
+}
+
 // Entrants returns the players with all by which they are matched. With no mode
 // they have no rating.
 func (tx *Tx) Entrants(mode *game.Mode, ids []string) ([]Entrant, error) {

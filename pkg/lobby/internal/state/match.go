@@ -103,7 +103,10 @@ type Seat struct {
 func (s *Seat) Vacate() { s.Left, s.Route = true, Route{} }
 
 // Key implements [Record].
-func (m *Match) Key() string { return matchKind + m.ID }
+func (m *Match) Key() string { return MatchKey(m.ID) }
+
+// MatchKey is the key of the match with this id.
+func MatchKey(id string) string { return matchKind + id }
 
 // FindMatch returns a match, or nil.
 func (tx *Tx) FindMatch(id string) *Match { return find[*Match](tx, matchKind+id) }
@@ -127,6 +130,17 @@ func (m *Match) Present() []Seat {
 // Unanswered returns the seats whose players are there and have not accepted.
 func (m *Match) Unanswered() []Seat {
 	return slices.DeleteFunc(m.Present(), func(s Seat) bool { return slices.Contains(m.Accepted, s.ID) })
+}
+
+// NeedToEnd fetches together what the end of a match reads.
+func (tx *Tx) NeedToEnd(m *Match) {
+	keys := make([]string, 0, 2*len(m.Seats))
+	for i := range m.Seats {
+		if keys = append(keys, PlayerKey(m.Seats[i].ID)); m.Rated != nil {
+			keys = append(keys, ratingKey(m.Rated.Pool, m.Seats[i].ID))
+		}
+	}
+	tx.source.Need(keys)
 }
 
 // PlayersOf returns the players who have not left the match.

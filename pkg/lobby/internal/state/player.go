@@ -55,7 +55,10 @@ type Presence struct {
 }
 
 // Key implements [Record].
-func (p *Player) Key() string { return playerKind + p.ID }
+func (p *Player) Key() string { return PlayerKey(p.ID) }
+
+// PlayerKey is the key of the player with this id.
+func PlayerKey(id string) string { return playerKind + id }
 
 // FindPlayer returns a player, or nil.
 func (tx *Tx) FindPlayer(id string) *Player { return find[*Player](tx, playerKind+id) }

@@ -39,7 +39,10 @@ type Member struct {
 }
 
 // Key implements [Record].
-func (r *Room) Key() string { return roomKind + r.ID }
+func (r *Room) Key() string { return RoomKey(r.ID) }
+
+// RoomKey is the key of the room with this id.
+func RoomKey(id string) string { return roomKind + id }
 
 // FindRoom returns a room, or nil.
 func (tx *Tx) FindRoom(id string) *Room { return find[*Room](tx, roomKind+id) }

@@ -23,7 +23,9 @@ const (
 )
 
 func (tx *Tx) part(name string, value any, to ...Route) {
-	tx.post(Item{Kind: PartItem, Name: name, Body: must(json.Marshal(value))}, to...)
+	if slices.ContainsFunc(to, Route.Connected) {
+		tx.post(Item{Kind: PartItem, Name: name, Body: must(json.Marshal(value))}, to...)
+	}
 }
 
 // showAll sends a player every part.

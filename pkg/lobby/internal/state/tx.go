@@ -3,6 +3,7 @@ package state
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/store"
@@ -40,7 +41,7 @@ type Tx struct {
 
 	source  Source
 	slots   []*slot
-	byKey   map[string]*slot
+	byKey   map[string]*slot // only once there are too many to look through
 	resends []*Player
 	letters []letter // sent after the state that the changes cause
 	effects Effects
@@ -51,6 +52,7 @@ type slot struct {
 	key    string
 	stored []byte // nil if it was absent
 	record Record // nil if it is absent now
+	was    Record // a snapshot of it as stored, if its kind has one
 }
 
 // Effects is what a finished transaction wants committed.
@@ -75,7 +77,7 @@ type Post struct {
 
 // Begin starts a transaction.
 func Begin(env Env, source Source) *Tx {
-	return &Tx{Env: env, source: source, byKey: map[string]*slot{}}
+	return &Tx{Env: env, source: source, slots: make([]*slot, 0, 8)}
 }
 
 // Undo forgets all that the rule has done. Records loaded before it are stale.
@@ -83,19 +85,19 @@ func (tx *Tx) Undo() { *tx = *Begin(tx.Env, tx.source) }
 
 // Load returns the record under key, or nil. Changes to it are committed.
 func (tx *Tx) Load(key string) Record {
-	if s := tx.byKey[key]; s != nil {
+	if s := tx.slot(key); s != nil {
 		return s.record
 	}
 	stored := tx.source.Get(key)
 	record := must(Decode(key, stored))
-	tx.add(&slot{key: key, stored: stored, record: record})
+	tx.add(&slot{key: key, stored: stored, record: record, was: snapshot(record)})
 	return record
 }
 
 // Create stores a record whose key was loaded and found absent, or is random.
 func (tx *Tx) Create(record Record) {
 	key := record.Key()
-	if s := tx.byKey[key]; s != nil {
+	if s := tx.slot(key); s != nil {
 		s.record = record
 		return
 	}
@@ -110,14 +112,57 @@ func (tx *Tx) Put(record Record) {
 }
 
 // Delete removes a loaded record.
-func (tx *Tx) Delete(record Record) { tx.byKey[record.Key()].record = nil }
+func (tx *Tx) Delete(record Record) { tx.slot(record.Key()).record = nil }
 
 // Also adds a step to the commit that is not a change of a record.
 func (tx *Tx) Also(step func(*store.Commit)) { tx.effects.Steps = append(tx.effects.Steps, step) }
 
 func (tx *Tx) add(s *slot) {
-	tx.slots = append(tx.slots, s)
-	tx.byKey[s.key] = s
+	const few = 16
+	if tx.slots = append(tx.slots, s); len(tx.slots) == few {
+		tx.byKey = map[string]*slot{}
+	}
+	for tx.byKey != nil && len(tx.byKey) < len(tx.slots) {
+		next := tx.slots[len(tx.byKey)]
+		tx.byKey[next.key] = next
+	}
+}
+
+func (tx *Tx) slot(key string) *slot {
+	if tx.byKey != nil {
+		return tx.byKey[key]
+	}
+	for _, s := range tx.slots {
+		if s.key == key {
+			return s
+		}
+	}
+	return nil
+}
+
+// snapshot copies a busy kind of record, as deeply as its index entries and its
+// views go, which spares decoding it twice. For other kinds it returns nil.
+func snapshot(record Record) Record {
+	switch r := record.(type) {
+	case *Player:
+		return new(*r)
+	case *Rating:
+		return r
+	case *Ticket:
+		was := *r
+		was.Entrants = slices.Clone(r.Entrants)
+		return &was
+	case *Room:
+		was := *r
+		was.Members = slices.Clone(r.Members)
+		return &was
+	case *Match:
+		was := *r
+		was.Seats, was.Accepted, was.Open = slices.Clone(r.Seats), slices.Clone(r.Accepted), slices.Clone(r.Open)
+		was.Terms.EmptySeats = slices.Clone(r.Terms.EmptySeats)
+		return &was
+	}
+	return nil
 }
 
 // find returns a record, or nil.
@@ -140,7 +185,7 @@ func get[R Record](tx *Tx, key string) R {
 func (tx *Tx) need(kind string, ids []string) {
 	keys := make([]string, 0, len(ids))
 	for _, id := range ids {
-		if key := kind + id; tx.byKey[key] == nil {
+		if key := kind + id; tx.slot(key) == nil {
 			keys = append(keys, key)
 		}
 	}
@@ -150,7 +195,8 @@ func (tx *Tx) need(kind string, ids []string) {
 // Finish works out everything that follows from the rule's changes.
 func (tx *Tx) Finish() Effects {
 	type change struct{ was, now Record }
-	var changes []change
+	changes := make([]change, 0, len(tx.slots))
+	tx.effects.Writes, tx.effects.Posts = make([]Write, 0, len(tx.slots)), make([]Post, 0, 8)
 	for _, s := range tx.slots {
 		last := s.record
 		if p, ok := last.(*Player); ok {
@@ -163,7 +209,10 @@ func (tx *Tx) Finish() Effects {
 		if bytes.Equal(data, s.stored) {
 			continue
 		}
-		was := must(Decode(s.key, s.stored))
+		was := s.was
+		if was == nil {
+			was = must(Decode(s.key, s.stored))
+		}
 		tx.effects.Writes = append(tx.effects.Writes, Write{Key: s.key, Data: data})
 		tx.reindex(s.key, was, s.record)
 		changes = append(changes, change{was, last})

@@ -2,10 +2,10 @@ package state
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
@@ -82,7 +82,8 @@ func LikenessOf(mode matchmaker.Mode, t matchmaker.Ticket) Likeness {
 
 // groups returns the groups that a ticket is in, the most similar first.
 func (l Likeness) groups() [3]string {
-	return [3]string{fmt.Sprint(l.Size, "@", l.Band), fmt.Sprint(l.Size), ""}
+	size := strconv.Itoa(l.Size)
+	return [3]string{size + "@" + strconv.Itoa(int(l.Band)), size, ""}
 }
 
 // Key implements [Record].

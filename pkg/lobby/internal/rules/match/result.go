@@ -18,6 +18,7 @@ func Finish(tx *state.Tx, id string, outcome game.Outcome) (game.Result, error) 
 		return game.Result{}, err
 	}
 	if m != nil {
+		tx.NeedToEnd(m)
 		if err := checkOutcome(m.Describe(tx.Realm), outcome); err != nil {
 			return game.Result{}, err
 		}

@@ -1,0 +1,51 @@
+package program
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	// leastHeadroom is the garbage that may pile up between two collections, at least.
+	// Each one walks the stack of every connection, so a small heap makes them dear.
+	leastHeadroom = 96 << 20
+	// A process that allocates less than quietBytes a second, for quietFor, is quiet.
+	quietBytes = 1 << 20
+	quietFor   = 3
+)
+
+// tendMemory spaces the collections of a busy process, and has one that has turned
+// quiet hand its garbage back, which the runtime would take minutes to do. It leaves
+// the collector alone if GOGC is set.
+func tendMemory(ctx context.Context) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+	var allocated, returnedAt uint64
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for quiet := 0; ; {
+		metrics.Read(samples)
+		total, inUse := samples[0].Value.Uint64(), max(samples[1].Value.Uint64()+samples[2].Value.Uint64(), 4<<20)
+		debug.SetGCPercent(int(max(100, 100*leastHeadroom/inUse)))
+		if quiet++; total-allocated >= quietBytes {
+			quiet = 0
+		}
+		if allocated = total; quiet >= quietFor && total-returnedAt >= leastHeadroom/8 {
+			runtime.GC() // each collection halves the stacks that a busy time has grown
+			runtime.GC()
+			debug.FreeOSMemory()
+			returnedAt = total
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
