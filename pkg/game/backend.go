@@ -126,3 +126,14 @@ type Admission struct {
 	Data      json.RawMessage `json:"data"`
 	JoinToken string          `json:"joinToken,omitempty"`
 }
+
+// ServerStatus is a game server in the registry.
+type ServerStatus struct {
+	protocol.Server
+	// Seen is the time of its latest heartbeat.
+	Seen int64 `json:"seen"`
+	// Reserved counts the slots that are held for players on their way.
+	Reserved int `json:"reserved"`
+	// MatchID is set while a match has the whole server.
+	MatchID string `json:"matchId,omitempty"`
+}

@@ -61,6 +61,13 @@ type Config struct {
 	// Versions, if set, are the only versions of the game that may sign in.
 	// Players of different versions never meet in any case.
 	Versions OneOrMore[string] `yaml:"versions"`
+	// Profiles are the ways to find a room by its properties. Each property has the
+	// width of its buckets: 5 is 0 to 5, 6 to 10 and so on, and 1 means equal.
+	Profiles map[string]map[string]int64 `yaml:"profiles"`
+	// ServerExpiry removes a game server that has sent no heartbeat for so long.
+	ServerExpiry time.Duration `yaml:"serverExpiry"`
+	// MaxServers bounds a realm's registry.
+	MaxServers int `yaml:"maxServers"`
 	// Attributes declares what is known of each player, by name.
 	Attributes map[string]Attribute `yaml:"attributes"`
 	// Modes are what players can queue for. With none, the lobby has rooms only.
@@ -82,6 +89,8 @@ func DefaultConfig() Config {
 		MaxRoomPlayers:  8,
 		MaxRooms:        200_000,
 		MaxTickets:      200_000,
+		ServerExpiry:    10 * time.Minute,
+		MaxServers:      100_000,
 		ListLimit:       50,
 		ChatMax:         200,
 		NameMax:         32,

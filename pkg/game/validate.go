@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"regexp"
@@ -50,6 +51,9 @@ func (c *Config) Validate() error {
 		within("chatMax", c.ChatMax, 1, 4000),
 		within("nameMax", c.NameMax, 1, 128),
 		within("ratePerSecond", c.RatePerSecond, 1, 1_000_000),
+		within("serverExpiry", c.ServerExpiry, time.Second, longest),
+		within("maxServers", c.MaxServers, 1, 10_000_000),
+		c.validateProfiles(),
 		c.validateAttributes(),
 	); err != nil {
 		return err
@@ -75,6 +79,20 @@ func (c *Config) validateLists() error {
 	for i, version := range c.Versions {
 		if version == "" || len(version) > protocol.MaxVersionBytes {
 			errs = append(errs, &FieldError{Path: fmt.Sprintf("versions[%d]", i), Problem: fmt.Sprintf("must be 1 to %d bytes", protocol.MaxVersionBytes)})
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+func (c *Config) validateProfiles() error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(c.Profiles)) {
+		path, widths := "profiles."+name, c.Profiles[name]
+		if errs = append(errs, ValidateName(path, name)); len(widths) > 16 {
+			errs = append(errs, &FieldError{Path: path, Problem: "must have at most 16 properties"})
+		}
+		for _, property := range slices.Sorted(maps.Keys(widths)) {
+			errs = append(errs, ValidateName(path+"."+property, property), within(path+"."+property, widths[property], 1, math.MaxUint32))
 		}
 	}
 	return cmp.Or(errs...)

@@ -31,3 +31,7 @@ func (m *Matcher) Observe(now func() int64, searched func(mode string)) {
 }
 
 func (l *Lobby) Overloaded() bool { return l.gateway.Capacity(&protocol.Hello{}) != nil }
+
+func (l *Lobby) ServerCount() int { return l.gateway.Servers() }
+
+func (l *Lobby) RefreshServers(ctx context.Context) { l.gateway.RefreshServers(ctx) }

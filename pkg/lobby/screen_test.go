@@ -151,9 +151,19 @@ func (s *screen) changes(at *progress, next protocol.State) (texts []string) {
 }
 
 func (s *screen) parts(state protocol.State) map[string]string {
-	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "result": "", "lock": "", "notice": ""}
+	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "search": "", "result": "", "lock": "", "notice": ""}
 	if r := state.Room; r != nil {
 		parts["room"] = s.room(r)
+	}
+	if f := state.Search; f != nil {
+		var candidates []string
+		for _, server := range f.Candidates {
+			candidates = append(candidates, server.ID)
+		}
+		parts["search"] = fmt.Sprint("search ", f.Status, " pass=", f.Pass, " relaxed=", f.Relaxed, " candidates=", candidates, when(len(f.Warnings) > 0, fmt.Sprint(" ", f.Warnings)))
+		if f.Server != nil {
+			parts["search"] += " on " + f.Server.ID + " until " + moment(f.ReservedUntil)
+		}
 	}
 	if q := state.Queued; q != nil {
 		parts["queued"] = fmt.Sprintf("queued for %s since %s", q.Mode, moment(q.Since))
@@ -192,7 +202,7 @@ func (s *screen) room(r *protocol.Room) string {
 	s.name("code", r.Code)
 	return fmt.Sprintf("%s %q %s %v", s.name("room", r.ID), r.Name, r.Stage, members) +
 		when(r.Mode != "", " mode="+r.Mode) + when(r.MinPlayers != 1 || r.MaxPlayers != 8, fmt.Sprintf(" size=%d-%d", r.MinPlayers, r.MaxPlayers)) +
-		when(r.Private, " private") + when(!r.Open, " closed") + when(string(r.Settings) != "null", " settings="+string(r.Settings))
+		when(r.Offer != nil, " offered") + when(r.Private, " private") + when(!r.Open, " closed") + when(string(r.Settings) != "null", " settings="+string(r.Settings))
 }
 
 func (s *screen) handoff(m game.Match) string {

@@ -101,11 +101,7 @@ func (s *Session) serve(id string, request protocol.Request) {
 	case *protocol.Ping:
 		s.conn.Send(state.Frame(&protocol.Pong{Now: s.lobby.gateway.Now()}))
 	case *protocol.RoomsWatch:
-		if mode := req.Filter.Mode; mode != "" && s.lobby.gateway.Config().Mode(mode) == nil {
-			err = protocol.UnknownMode.Errorf("there is no mode %.64q", mode)
-		} else {
-			s.conn.Watch(req.Filter)
-		}
+		err = s.conn.Watch(req.Filter)
 	case *protocol.RoomsUnwatch:
 		s.conn.Unwatch()
 	default:

@@ -34,9 +34,9 @@ func (l *Lobby) CreateTicket(ctx context.Context, request game.TicketRequest) (s
 			given[p.ID] = *p.Rating
 		}
 	}
-	err = l.gateway.WithRatings(given, func(ratings map[string]float64) (err error) {
+	err = l.gateway.Supply(state.Supplies{Ratings: given}, func(supplies state.Supplies) (err error) {
 		status, err = l.ticketAfter(ctx, id, func(tx *state.Tx) error {
-			tx.Supplied = ratings
+			tx.Supplied = supplies
 			return order.Place(tx, id, request)
 		})
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
 )
 
 func decode[T any](s *script, text string) (value T) {
@@ -51,6 +52,13 @@ func (s *script) backend(action, args string) (string, error) {
 		return "ok", g.Unban(ctx, subject)
 	case "close":
 		return "ok", g.CloseRoom(ctx, subject)
+	case "server":
+		server := decode[protocol.Server](s, body)
+		server.ID = subject
+		status, err := g.PutServer(ctx, server)
+		return fmt.Sprint("ok reserved=", status.Reserved, when(status.MatchID != "", " for "+s.screen.names[status.MatchID])), err
+	case "unserver":
+		return "ok", g.DeleteServer(ctx, subject)
 	case "order":
 		request := decode[game.TicketRequest](s, body)
 		request.Key = subject

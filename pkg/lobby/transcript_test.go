@@ -61,6 +61,7 @@ type script struct {
 	order    []string
 	screen   *screen
 	quiet    bool
+	registry bool // it has servers
 	settings []string
 	modes    map[string]string
 
@@ -90,6 +91,9 @@ func play(c *cluster, transcript string) string {
 		}
 		s.run(line)
 		c.settle()
+		if s.registry = s.registry || strings.HasPrefix(line, "backend server"); s.registry {
+			c.awaitRegistry()
+		}
 		c.audit()
 		s.print(&out)
 	}
@@ -157,6 +161,10 @@ func (s *script) hook(name, answer string) {
 	case "start":
 		s.hooks.OnStart = func(ctx context.Context, m game.Match) (start game.Start, err error) {
 			answer, err := s.called(ctx, name, func() string { return s.screen.handoff(m) })
+			if answer == "registry" {
+				server, err := s.gateways[0].TakeServer(ctx, m.ID, "")
+				return game.Start{Data: fmt.Appendf(nil, "%q", server.ID)}, err
+			}
 			if err == nil && answer != "ok" {
 				err = json.Unmarshal([]byte(answer), &start)
 			}

@@ -68,6 +68,8 @@ type ListedRoom struct {
 	Players    int    `json:"players"`
 	MaxPlayers int    `json:"maxPlayers"`
 	Playing    bool   `json:"playing,omitempty"` // its game is in progress, and can be joined
+
+	Meta map[string]string `json:"meta,omitempty"`
 }
 
 // Chat is something that a member of the room said.

@@ -22,6 +22,11 @@ var requests = newRegistry(map[string]Request{
 	"room/chat":     &RoomChat{},
 	"room/kick":     &RoomKick{},
 	"room/promote":  &RoomPromote{},
+	"room/find":     &RoomFind{},
+	"search/start":  &SearchStart{},
+	"search/poll":   &SearchPoll{},
+	"search/pick":   &SearchPick{},
+	"search/cancel": &SearchCancel{},
 	"queue/join":    &QueueJoin{},
 	"queue/leave":   &QueueLeave{},
 	"match/accept":  &MatchAccept{},
@@ -63,6 +68,12 @@ type RoomsWatch struct {
 // RoomFilter narrows a list of rooms. Its zero value lets every room through.
 type RoomFilter struct {
 	Mode string `json:"mode,omitempty"`
+	// Meta is what a room's must include.
+	Meta map[string]string `json:"meta,omitempty"`
+	// FreeSeats is the fewest that a room must have.
+	FreeSeats int `json:"freeSeats,omitempty"`
+	// Limit lowers the lobby's own.
+	Limit int `json:"limit,omitempty"`
 }
 
 // RoomsUnwatch ends [RoomsWatch].
@@ -78,6 +89,14 @@ type RoomCreate struct {
 	Settings   json.RawMessage `json:"settings,omitempty"`
 	// JoinInProgress lets players join while the room's own game runs.
 	JoinInProgress bool `json:"joinInProgress,omitempty"`
+	// Meta is a few texts by which watchers can filter, such as the map.
+	Meta  map[string]string `json:"meta,omitempty"`
+	Offer *Offer            `json:"offer,omitempty"`
+	// App is the game whose servers the room can find, for good. The default is the
+	// realm's name.
+	App      string    `json:"app,omitempty"`
+	Category string    `json:"category,omitempty"`
+	Criteria *Criteria `json:"criteria,omitempty"`
 }
 
 // RoomUpdate changes the fields that it sets. Only the host may send it.
@@ -90,7 +109,10 @@ type RoomUpdate struct {
 	Open       *bool           `json:"open,omitempty"`
 	Settings   json.RawMessage `json:"settings,omitempty"`
 
-	JoinInProgress *bool `json:"joinInProgress,omitempty"`
+	JoinInProgress *bool             `json:"joinInProgress,omitempty"`
+	Meta           map[string]string `json:"meta,omitzero"` // replaces all
+	Category       *string           `json:"category,omitempty"`
+	Criteria       *Criteria         `json:"criteria,omitempty"` // replaces all
 }
 
 // RoomJoin enters a public room by its id, or any room by its code.

@@ -11,6 +11,7 @@ import (
 // and [Parts] replace pieces of it.
 type State struct {
 	Room        *Room   `json:"room"`
+	Search      *Search `json:"search"`
 	Queued      *Queued `json:"queued"`
 	Match       *Match  `json:"match"`
 	Game        *Game   `json:"game"`
@@ -67,7 +68,12 @@ type Room struct {
 	Stage      Stage           `json:"stage"`
 	Members    []Member        `json:"members"` // in order of arrival
 
-	JoinInProgress bool `json:"joinInProgress,omitempty"`
+	JoinInProgress bool              `json:"joinInProgress,omitempty"`
+	Meta           map[string]string `json:"meta,omitempty"`
+	Offer          *Offer            `json:"offer,omitempty"`
+	App            string            `json:"app"`
+	Category       string            `json:"category,omitempty"`
+	Criteria       *Criteria         `json:"criteria,omitempty"`
 }
 
 // Stage is what a room is doing.
@@ -75,10 +81,11 @@ type Stage string
 
 // The stages of a room.
 const (
-	StageLobby   Stage = "lobby"
-	StageQueued  Stage = "queued" // in a queue, or in the ready check that follows
-	StageReady   Stage = "ready"  // its own game is about to start
-	StagePlaying Stage = "playing"
+	StageLobby     Stage = "lobby"
+	StageQueued    Stage = "queued"    // in a queue, or in the ready check that follows
+	StageSearching Stage = "searching" // for a server
+	StageReady     Stage = "ready"     // it has found a server, or its own game is about to start
+	StagePlaying   Stage = "playing"
 )
 
 // Member is a player in a room.
@@ -208,6 +215,9 @@ const (
 	ReasonGameEnded           Reason = "game-ended"           // the backend ended the game, or the player's part in it
 	ReasonLeaver              Reason = "leaver"               // a result named the player as a leaver, which locks them out
 	ReasonModeChanged         Reason = "mode-changed"         // the ticket's mode was removed, or no longer takes it
+	ReasonRoomFilled          Reason = "room-filled"          // the last seat of an offered room was taken
+	ReasonNoServer            Reason = "no-server"            // the search ran out of criteria to relax
+	ReasonSearchExpired       Reason = "search-expired"       // nobody polled it, or its server was not used in time
 	ReasonRoomClosed          Reason = "room-closed"          // the backend closed the room
 	ReasonKicked              Reason = "kicked"               // the host removed the player
 )

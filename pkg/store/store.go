@@ -105,6 +105,29 @@ func (s *Store) Lowest(ctx context.Context, index string) (int64, error) {
 	return int64(first[0].Score), nil
 }
 
+// Span is a run of an index's members, in the order of their scores.
+type Span struct {
+	Index       string
+	From, Count int
+}
+
+// Members returns the members of each span, in one round trip.
+func (s *Store) Members(ctx context.Context, spans ...Span) ([][]string, error) {
+	pipe := s.redis.Pipeline()
+	replies := make([]*redis.StringSliceCmd, len(spans))
+	for i, span := range spans {
+		replies[i] = pipe.ZRange(ctx, s.keys.index(span.Index), int64(span.From), int64(span.From+span.Count-1))
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, fmt.Errorf("read indexes: %w", err)
+	}
+	members := make([][]string, len(spans))
+	for i, reply := range replies {
+		members[i] = reply.Val()
+	}
+	return members, nil
+}
+
 // After returns up to limit members that follow one, in the order of their bytes.
 // It is for an index whose scores are all equal.
 func (s *Store) After(ctx context.Context, index, member string, limit int) ([]string, error) {

@@ -19,6 +19,10 @@ func (g *Gateway) Capacity(request protocol.Request) error {
 		if req.Resume != "" {
 			return nil
 		}
+	case *protocol.RoomFind:
+		if req.Create != nil && rooms >= g.Config().MaxRooms {
+			return g.Capacity(req.Create)
+		}
 	case *protocol.RoomCreate:
 		if rooms >= g.Config().MaxRooms {
 			return shed("the lobby has its most rooms, %d", g.Config().MaxRooms)

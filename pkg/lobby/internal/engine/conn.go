@@ -152,8 +152,8 @@ func (c *Conn) Command(command rules.Command) error {
 	command.Link = c.link
 	needs := command.Needs(c.gateway.Config(), c.room)
 	c.mu.Unlock()
-	return c.gateway.WithRatings(nil, func(ratings map[string]float64) error {
-		command.Ratings = ratings
+	return c.gateway.Supply(state.Supplies{}, func(supplies state.Supplies) error {
+		command.Supplies = supplies
 		return c.ask(needs, func(tx *state.Tx, tag uint64) error {
 			err := command.Run(tx, tag)
 			if p := tx.FindPlayer(command.Link.Player); p != nil {

@@ -33,6 +33,7 @@ type Gateway struct {
 	durable   *committer // apart, so that nobody else waits for replicas
 	link      link
 	listing   *listing
+	registry  registry
 	outlook   outlook
 	tasks     tasks
 	secret    atomic.Pointer[[]byte]
@@ -46,6 +47,7 @@ type Gateway struct {
 func NewGateway(realm Realm, hooks Hooks) *Gateway {
 	g := &Gateway{Realm: realm, conns: map[uint64]*Conn{}, listing: newListing(realm)}
 	g.link.started, g.link.err, g.link.since = make(chan struct{}), errStopped, time.Now()
+	g.registry.mirror = newMirror[state.Server](realm, state.Servers)
 	g.tasks.running = map[string]bool{}
 	g.committer, g.durable = newCommitter(realm, g.fenced), newCommitter(realm.durable(), g.fenced)
 	g.configure(*g.Config(), hooks)
@@ -76,7 +78,9 @@ func (g *Gateway) Run(ctx context.Context) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	loops.Go(func() { g.listing.mirror.run(ctx) })
+	loops.Go(func() { g.registry.mirror.run(ctx) })
 	if !g.Stepped {
+		loops.Go(func() { every(ctx, sweepEvery, g.RefreshServers) })
 		loops.Go(func() { every(ctx, state.RenewEvery, g.pulse) })
 		loops.Go(func() { every(ctx, sweepEvery, g.sweep) })
 		loops.Go(func() { every(ctx, sweepEvery, g.listing.refresh) })
@@ -104,6 +108,7 @@ func (g *Gateway) Step(ctx context.Context) {
 	g.pulse(ctx)
 	g.sweep(ctx)
 	g.listing.refresh(ctx)
+	g.RefreshServers(ctx)
 }
 
 // Do commits a rule that belongs to no connection.

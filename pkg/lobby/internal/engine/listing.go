@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -17,49 +18,77 @@ type listing struct {
 	mirror *mirror[state.Listing]
 
 	mu       sync.Mutex
-	rooms    map[string]*state.Listing
-	lists    map[filter]*list
-	watching map[*Conn]filter
+	byKey    map[string]*state.Listing
+	rooms    []*state.Listing // fullest first
+	lists    map[string]*list // by their filters, encoded
+	watching map[*Conn]*list
+}
+
+// list is what all the watchers with one filter were last sent.
+type list struct {
+	filter
+	name     string
+	frame    []byte
+	last     *state.Listing // nil unless the list is full
+	stale    bool
+	watchers map[*Conn]bool
 }
 
 // filter is all that decides which rooms a watcher sees.
 type filter struct {
 	protocol.RoomFilter
-	version string
+	Version string
 }
 
-// list is what all the watchers with one filter were last sent.
-type list struct {
-	frame    []byte
-	watchers map[*Conn]bool
+func (f *filter) takes(l *state.Listing) bool {
+	if l.Version != f.Version || f.Mode != "" && f.Mode != l.Room.Mode || l.Room.MaxPlayers-l.Room.Players < f.FreeSeats {
+		return false
+	}
+	for key, value := range f.Meta {
+		if l.Room.Meta[key] != value {
+			return false
+		}
+	}
+	return true
 }
 
 func newListing(realm Realm) *listing {
 	return &listing{
 		mirror: newMirror[state.Listing](realm, state.Listed),
-		rooms:  map[string]*state.Listing{}, lists: map[filter]*list{}, watching: map[*Conn]filter{},
+		byKey:  map[string]*state.Listing{}, lists: map[string]*list{}, watching: map[*Conn]*list{},
 	}
 }
 
 // Watch sends the connection its list of rooms, now and as it changes.
-func (c *Conn) Watch(wanted protocol.RoomFilter) {
+func (c *Conn) Watch(wanted protocol.RoomFilter) error {
+	config := c.gateway.Config()
+	switch {
+	case wanted.Mode != "" && config.Mode(wanted.Mode) == nil:
+		return protocol.UnknownMode.Errorf("there is no mode %.64q", wanted.Mode)
+	case wanted.FreeSeats < 0 || wanted.Limit < 0:
+		return protocol.BadRequest.Errorf("filter.freeSeats and filter.limit must not be negative")
+	case room.CheckMeta(wanted.Meta) != nil:
+		return room.CheckMeta(wanted.Meta)
+	}
+	wanted.Limit = min(cmp.Or(wanted.Limit, config.ListLimit), config.ListLimit)
 	c.mu.Lock()
-	filter := filter{wanted, c.version}
+	f := filter{wanted, c.version}
 	c.mu.Unlock()
-	l := c.gateway.listing
+
+	l, name := c.gateway.listing, string(state.Encode(f))
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.remove(c); c.Closed() {
-		return
+		return nil
 	}
-	if len(l.lists) == 0 {
-		l.catchUp() // free while nobody else has to be told
+	if l.lists[name] == nil {
+		l.catchUp()
+		l.lists[name] = &list{filter: f, name: name, watchers: map[*Conn]bool{}}
+		l.render(l.lists[name])
 	}
-	if l.lists[filter] == nil {
-		l.lists[filter] = &list{frame: l.render(filter), watchers: map[*Conn]bool{}}
-	}
-	l.lists[filter].watchers[c], l.watching[c] = true, filter
-	c.Send(l.lists[filter].frame)
+	l.lists[name].watchers[c], l.watching[c] = true, l.lists[name]
+	c.Send(l.lists[name].frame)
+	return nil
 }
 
 // Unwatch ends [Conn.Watch].
@@ -72,62 +101,108 @@ func (l *listing) unwatch(c *Conn) {
 }
 
 func (l *listing) remove(c *Conn) {
-	filter, ok := l.watching[c]
-	if !ok {
-		return
-	}
-	delete(l.watching, c)
-	if delete(l.lists[filter].watchers, c); len(l.lists[filter].watchers) == 0 {
-		delete(l.lists, filter)
+	if list := l.watching[c]; list != nil {
+		delete(l.watching, c)
+		if delete(list.watchers, c); len(list.watchers) == 0 {
+			delete(l.lists, list.name)
+		}
 	}
 }
 
-// refresh works out each distinct list once, and sends those that changed.
+// refresh works out once each distinct list that a change may touch, and sends those
+// that differ.
 func (l *listing) refresh(context.Context) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.catchUp() {
-		return
-	}
-	for filter, list := range l.lists {
-		if frame := l.render(filter); !bytes.Equal(frame, list.frame) {
-			list.frame = frame
+	l.catchUp()
+	for _, list := range l.lists {
+		if list.stale && l.render(list) {
 			for c := range list.watchers {
-				c.Send(frame)
+				c.Send(list.frame)
 			}
 		}
 	}
 }
 
-// catchUp applies the mirror's changes, and reports whether there were any.
-func (l *listing) catchUp() bool {
+// catchUp applies the mirror's changes, and marks the lists that they may touch.
+func (l *listing) catchUp() {
 	changes, whole := l.mirror.take()
-	if whole {
-		clear(l.rooms)
+	if changes == nil {
+		return
 	}
-	for key, room := range changes {
-		if l.rooms[key] = room; room == nil {
-			delete(l.rooms, key)
+	var fresh, old []*state.Listing
+	for key, now := range changes {
+		if was := l.byKey[key]; was != nil {
+			old = append(old, was)
+			delete(l.byKey, key)
+		}
+		if now != nil {
+			fresh = append(fresh, now)
 		}
 	}
-	return changes != nil
+	if whole {
+		clear(l.byKey)
+		l.rooms, old = nil, nil
+	}
+	for key, now := range changes {
+		if now != nil {
+			l.byKey[key] = now
+		}
+	}
+	slices.SortFunc(old, fullestFirst)
+	slices.SortFunc(fresh, fullestFirst)
+	for _, list := range l.lists {
+		list.stale = list.stale || whole || list.touchedBy(old) || list.touchedBy(fresh)
+	}
+	l.rooms = merged(l.rooms, old, fresh)
 }
 
-func (l *listing) render(filter filter) []byte {
-	limit := l.mirror.Config().ListLimit
-	top := make([]protocol.ListedRoom, 0, limit+1)
-	for _, listed := range l.rooms {
-		room := &listed.Room
-		if listed.Version != filter.version || filter.Mode != "" && filter.Mode != room.Mode || len(top) == limit && fullestFirst(*room, top[limit-1]) > 0 {
+func (list *list) touchedBy(sorted []*state.Listing) bool {
+	for _, room := range sorted {
+		if list.last != nil && fullestFirst(room, list.last) > 0 {
+			break
+		}
+		if list.takes(room) {
+			return true
+		}
+	}
+	return false
+}
+
+// merged returns the rooms without the old and with the fresh. All three are in order.
+func merged(rooms, old, fresh []*state.Listing) []*state.Listing {
+	rooms = slices.DeleteFunc(rooms, func(room *state.Listing) bool {
+		gone := len(old) > 0 && old[0] == room
+		if gone {
+			old = old[1:]
+		}
+		return gone
+	})
+	all := make([]*state.Listing, 0, len(rooms)+len(fresh))
+	for _, room := range fresh {
+		at, _ := slices.BinarySearchFunc(rooms, room, fullestFirst)
+		all, rooms = append(append(all, rooms[:at]...), room), rooms[at:]
+	}
+	return append(all, rooms...)
+}
+
+// render works a list out, and reports whether it has changed.
+func (l *listing) render(list *list) bool {
+	top, was := []protocol.ListedRoom{}, list.frame
+	list.last, list.stale = nil, false
+	for _, room := range l.rooms {
+		if !list.takes(room) {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(top, *room, fullestFirst)
-		top = slices.Insert(top, at, *room)
-		top = top[:min(len(top), limit)]
+		if top = append(top, room.Room); len(top) == list.Limit {
+			list.last = room
+			break
+		}
 	}
-	return state.Frame(&protocol.Rooms{Rooms: top})
+	list.frame = state.Frame(&protocol.Rooms{Rooms: top})
+	return !bytes.Equal(list.frame, was)
 }
 
-func fullestFirst(a, b protocol.ListedRoom) int {
-	return cmp.Or(b.Players-a.Players, a.MaxPlayers-b.MaxPlayers, cmp.Compare(a.ID, b.ID))
+func fullestFirst(a, b *state.Listing) int {
+	return cmp.Or(b.Room.Players-a.Room.Players, a.Room.MaxPlayers-b.Room.MaxPlayers, cmp.Compare(a.Room.ID, b.Room.ID))
 }

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -15,26 +13,6 @@ import (
 
 // ratingTimeout bounds the calls of the rating hook for one request.
 const ratingTimeout = 5 * time.Second
-
-// WithRatings calls commit again, with more ratings, while its rule needs the
-// rating hook.
-func (g *Gateway) WithRatings(ratings map[string]float64, commit func(ratings map[string]float64) error) error {
-	// A party can change while its ratings are fetched, but hardly again and again.
-	for range 3 {
-		err := commit(ratings)
-		need, ok := errors.AsType[*state.NeedRatings](err)
-		if !ok {
-			return err
-		}
-		asked, err := g.askRatings(need)
-		if err != nil {
-			return err
-		}
-		maps.Copy(asked, ratings)
-		ratings = asked
-	}
-	return errContended
-}
 
 func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)

@@ -29,6 +29,8 @@ type round struct {
 	replicas int
 	env      state.Env
 	cells    map[string]*cell
+	spans    map[store.Span][]string
+	unread   []store.Span
 	wanted   []*cell
 	runs     []*run // finished, in order
 	reads    []*cell
@@ -116,6 +118,9 @@ func (r *round) play(ctx context.Context, jobs []*job) ([]*group, error) {
 			}
 		}
 		if err := r.fetch(ctx); err != nil {
+			return nil, err
+		}
+		if err := r.readSpans(ctx); err != nil {
 			return nil, err
 		}
 		jobs = again
@@ -214,6 +219,33 @@ func (r *round) Need(keys []string) {
 	if !known {
 		panic(missed{})
 	}
+}
+
+// Members implements [state.Source].
+func (r *round) Members(span store.Span) []string {
+	members, known := r.spans[span]
+	if !known {
+		if !slices.Contains(r.unread, span) {
+			r.unread = append(r.unread, span)
+		}
+		panic(missed{})
+	}
+	return members
+}
+
+func (r *round) readSpans(ctx context.Context) error {
+	if len(r.unread) == 0 {
+		return nil
+	}
+	if r.spans == nil {
+		r.spans = map[store.Span][]string{}
+	}
+	all, err := r.store.Members(ctx, r.unread...)
+	for i, members := range all {
+		r.spans[r.unread[i]] = members
+	}
+	r.unread = nil
+	return err
 }
 
 // AssumeAbsent implements [state.Source].

@@ -9,6 +9,7 @@ import (
 	"errors"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
@@ -19,12 +20,12 @@ import (
 
 // Command is a request from a signed-in connection.
 type Command struct {
-	Link    player.Link
-	Address string
-	ID      string
-	Key     state.RequestKey
-	Request protocol.Request
-	Ratings map[string]float64 // from the rating hook, once it has been asked
+	Link     player.Link
+	Address  string
+	ID       string
+	Key      state.RequestKey
+	Request  protocol.Request
+	Supplies state.Supplies
 }
 
 // Needs returns the keys that the command will likely read. Room is a guess at
@@ -46,7 +47,7 @@ func (c Command) Needs(config *game.Config, room string) []string {
 }
 
 // Run carries the command out, unless that has been done, and sends its answer
-// under tag. Its only error is [state.NeedRatings].
+// under tag. Its only errors ask for [state.Supplies].
 func (c Command) Run(tx *state.Tx, tag uint64) error {
 	p := player.Attend(tx, c.Link)
 	if p == nil {
@@ -56,7 +57,7 @@ func (c Command) Run(tx *state.Tx, tag uint64) error {
 	if answered {
 		tx.Resend(p) // the state that it caused may have been lost with its answer
 	} else {
-		tx.Supplied = c.Ratings
+		tx.Supplied = c.Supplies
 		err := c.apply(tx, p)
 		if refusal, _ = errors.AsType[*protocol.Error](err); refusal == nil && err != nil {
 			return err
@@ -126,6 +127,16 @@ func (c Command) apply(tx *state.Tx, p *state.Player) error {
 		return room.Kick(tx, p, req.PlayerID)
 	case *protocol.RoomPromote:
 		return room.Promote(tx, p, req.PlayerID)
+	case *protocol.RoomFind:
+		return room.Find(tx, p, req)
+	case *protocol.SearchStart:
+		return room.AsHost(tx, p, finder.Start)
+	case *protocol.SearchPoll:
+		return room.AsMember(tx, p, finder.Poll)
+	case *protocol.SearchPick:
+		return room.AsHost(tx, p, func(tx *state.Tx, r *state.Room) error { return finder.Pick(tx, r, req.ServerID) })
+	case *protocol.SearchCancel:
+		return room.AsHost(tx, p, finder.Cancel)
 	case *protocol.QueueJoin:
 		return queue.Join(tx, p, req)
 	case *protocol.QueueLeave:

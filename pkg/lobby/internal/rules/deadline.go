@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/order"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/store"
 )
@@ -39,6 +41,10 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 		queue.Fire(tx, r, s.Queued[r.Mode])
 	case *state.Match:
 		match.Fire(tx, r)
+	case *state.Room:
+		room.EndOffer(tx, r)
+	case *state.Search:
+		finder.Fire(tx, r)
 	case *state.Order:
 		order.Fire(tx, r)
 	case *state.Report:
@@ -50,7 +56,7 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 		if r.ID != tx.Gateway {
 			tx.Mail(state.Item{Kind: state.TaskItem, Name: key}, state.Route{Gateway: tx.Gateway})
 		}
-	case *state.Result, *state.Guesses, *state.Waits, *state.Ban:
+	case *state.Result, *state.Guesses, *state.Waits, *state.Ban, *state.Bucket, *state.Server:
 		tx.Delete(r)
 	}
 }

@@ -17,6 +17,8 @@ const (
 	// Rooms holds every room, and Games every match past its ready check.
 	Rooms = "rooms"
 	Games = "games"
+	// Servers holds the registry. It is mirrored, with values of type [Server].
+	Servers = "servers"
 	// Gateways holds every gateway that has not been taken for dead.
 	Gateways = "gateways"
 )
@@ -96,6 +98,10 @@ func Entries(record Record) []Entry {
 		if !r.Revoked {
 			entries = append(entries, Entry{Index: Gateways})
 		}
+	case *Server:
+		value := *r
+		value.Timer = Timer{}
+		entries = append(entries, Entry{Index: Servers, Value: value})
 	case *Player:
 		if r.Route.Connected() {
 			entries = append(entries, Entry{Index: PlayersIndex(r.Route.Gateway)})
@@ -109,7 +115,10 @@ func Entries(record Record) []Entry {
 		}
 	case *Room:
 		entries = append(entries, Entry{Index: Rooms})
-		if r.listed() {
+		if r.Inviting() && r.Offer != nil {
+			entries = append(entries, Entry{Index: offersIndex(r.Offer.Bucket), Score: -int64(len(r.Members))})
+		}
+		if r.Inviting() && !r.Private {
 			entries = append(entries, Entry{Index: Listed, Value: r.listing()})
 		}
 	case *Ticket:

@@ -24,6 +24,15 @@ func Violations(tx *Tx, key string) []string {
 		c.ticket(r)
 	case *Match:
 		c.match(r)
+	case *NamedOffer:
+		room := tx.FindRoom(r.Room)
+		c.need(room != nil && room.Offer != nil && room.Offer.Name == r.Name, "its room %s does not have this offer", r.Room)
+	case *Search:
+		room := tx.FindRoom(r.Room)
+		c.need(r.Due != 0, "it has no deadline")
+		c.need(room != nil && room.Seeking() && (room.Stage == protocol.StageReady) == (r.Search.Server != nil), "its room is not at the same stage")
+	case *Server:
+		c.server(r)
 	case *Ban:
 		c.need((r.Due == 0) == (r.Until == 0), "its deadline does not follow its end")
 	case Timed:
@@ -107,7 +116,15 @@ func (c *checker) room(r *Room) {
 		stage = protocol.StageReady
 	case m != nil || r.Ticket != "":
 		stage = protocol.StageQueued
+	case r.Seeking():
+		stage = r.Stage
+		c.need(c.tx.Load(searchKind+r.ID) != nil, "it has no search")
 	}
+	if o := r.Offer; o != nil && o.Name != "" {
+		named := c.tx.FindNamedOffer(o.Name)
+		c.need(named != nil && named.Room == r.ID, "its offer's unique id does not lead to it")
+	}
+	c.need((r.Due != 0) == (r.Offer != nil && r.Offer.TTLSeconds > 0), "its deadline does not follow its offer")
 	c.need(r.Stage == stage, "its stage is %s and should be %s", r.Stage, stage)
 }
 
@@ -164,5 +181,20 @@ func (c *checker) backfill(m *Match) {
 	for _, s := range m.Seats {
 		c.need(g != nil && slices.ContainsFunc(g.Open, func(o Opening) bool { return o.Offer == m.ID && o.Holder != nil && o.Holder.ID == s.ID }),
 			"game %s has no seat reserved for its player %q", m.Into, s.ID)
+	}
+}
+
+func (c *checker) server(s *Server) {
+	c.need(s.Due != 0, "it has no deadline")
+	for _, r := range s.Reservations {
+		switch {
+		case r.Until != 0:
+		case r.Whole:
+			m := c.tx.FindMatch(r.Holder)
+			c.need(m != nil && m.Server == s.Server.ID, "it is taken by match %s, which does not have it", r.Holder)
+		default:
+			search := find[*Search](c.tx, searchKind+r.Holder)
+			c.need(search != nil && search.Search.Server != nil && search.Search.Server.ID == s.Server.ID, "it has slots reserved for room %s, which does not have it", r.Holder)
+		}
 	}
 }

@@ -61,6 +61,8 @@ type Match struct {
 	LoadTimeout time.Duration `cbor:"22,keyasint,omitempty"`
 	GameTimeout time.Duration `cbor:"23,keyasint,omitempty"`
 	Rated       *Rated        `cbor:"24,keyasint,omitempty"` // nil if it is not
+
+	Server string `cbor:"25,keyasint,omitempty"` // of the registry, that it has taken whole
 }
 
 // Adopt gives a new match the settings of its mode, which may be nil.

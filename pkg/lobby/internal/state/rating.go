@@ -89,7 +89,7 @@ func (tx *Tx) matchedBy(mode *game.Mode, players []string) ([]float64, error) {
 	ratings, need := make([]float64, len(players)), NeedRatings{Mode: mode.ID}
 	for i, stored := range tx.findRatings(mode, players) {
 		claims := tx.Player(players[i]).Ratings
-		supplied, isSupplied := tx.Supplied[players[i]]
+		supplied, isSupplied := tx.Supplied.Ratings[players[i]]
 		claimed, isClaimed := claims[mode.Pool()]
 		switch {
 		case custom && isSupplied:

@@ -38,6 +38,10 @@ const (
 	resultKind     = "result/"
 	reportKind     = "report/"
 	banKind        = "ban/"
+	offerKind      = "offer/"
+	bucketKind     = "bucket/"
+	serverKind     = "server/"
+	searchKind     = "search/"
 	orderKind      = "order/"
 )
 
@@ -57,6 +61,10 @@ var blanks = map[string]func() Record{
 	reportKind:     func() Record { return new(Report) },
 	banKind:        func() Record { return new(Ban) },
 	orderKind:      func() Record { return new(Order) },
+	offerKind:      func() Record { return new(NamedOffer) },
+	bucketKind:     func() Record { return new(Bucket) },
+	serverKind:     func() Record { return new(Server) },
+	searchKind:     func() Record { return new(Search) },
 }
 
 func kindOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }

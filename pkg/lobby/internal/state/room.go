@@ -29,6 +29,15 @@ type Room struct {
 	Version        string `cbor:"16,keyasint,omitempty"` // of every member's game
 	JoinInProgress bool   `cbor:"17,keyasint,omitempty"`
 	OwnGame        bool   `cbor:"18,keyasint,omitempty"` // Match is not from a queue
+
+	Meta map[string]string `cbor:"19,keyasint,omitempty"`
+	// The timer ends the offer.
+	Offer *Offer `cbor:"20,keyasint,omitempty"`
+	Timer `cbor:"21,keyasint,omitzero"`
+
+	App      string             `cbor:"22,keyasint,omitempty"`
+	Category string             `cbor:"23,keyasint,omitempty"`
+	Criteria *protocol.Criteria `cbor:"24,keyasint,omitempty"`
 }
 
 // Member is a player in a room.
@@ -105,8 +114,14 @@ func (r *Room) InProgress() bool {
 	return r.JoinInProgress && r.OwnGame && r.Stage == protocol.StagePlaying
 }
 
-func (r *Room) listed() bool {
-	return !r.Private && !r.Closed && (r.Stage == protocol.StageLobby || r.InProgress()) && len(r.Members) < r.MaxPlayers
+// Seeking reports whether the room has a [Search].
+func (r *Room) Seeking() bool {
+	return r.Match == "" && (r.Stage == protocol.StageSearching || r.Stage == protocol.StageReady)
+}
+
+// Inviting reports whether strangers may be led to the room.
+func (r *Room) Inviting() bool {
+	return !r.Closed && (r.Stage == protocol.StageLobby || r.InProgress()) && len(r.Members) < r.MaxPlayers
 }
 
 // Listing is a room in the index [Listed].
@@ -118,7 +133,7 @@ type Listing struct {
 
 func (r *Room) listing() Listing {
 	return Listing{Version: r.Version, Room: protocol.ListedRoom{
-		ID: r.ID, Name: r.Name, Mode: r.Mode, Players: len(r.Members), MaxPlayers: r.MaxPlayers, Playing: r.InProgress(),
+		ID: r.ID, Name: r.Name, Mode: r.Mode, Players: len(r.Members), MaxPlayers: r.MaxPlayers, Playing: r.InProgress(), Meta: r.Meta,
 	}}
 }
 
@@ -128,6 +143,7 @@ func (r *Room) View() *protocol.Room {
 		ID: r.ID, Code: r.Code, Name: r.Name, Mode: r.Mode, Host: r.Host,
 		MaxPlayers: r.MaxPlayers, MinPlayers: r.MinPlayers, Private: r.Private, Open: !r.Closed,
 		Settings: r.Settings, Stage: r.Stage, JoinInProgress: r.JoinInProgress,
+		Meta: r.Meta, Offer: r.Offer.view(), App: r.App, Category: r.Category, Criteria: r.Criteria,
 		Members: each(r.Members, func(m Member) protocol.Member {
 			return protocol.Member{ID: m.ID, Data: m.Data, Ready: m.Ready, Connected: m.Route.Connected(), Team: m.Team}
 		}),

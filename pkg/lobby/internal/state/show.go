@@ -11,6 +11,7 @@ import (
 // The parts of a player's state.
 const (
 	roomPart   = "room"
+	searchPart = "search"
 	QueuedPart = "queued" // the gateway adds what is approximate
 	MatchPart  = "match"
 	gamePart   = "game"
@@ -19,7 +20,7 @@ const (
 	noticePart = "notice"
 
 	// PartCount is how many parts a whole state has.
-	PartCount = 7
+	PartCount = 8
 )
 
 func (tx *Tx) part(name string, value any, to ...Route) {
@@ -31,14 +32,16 @@ func (tx *Tx) part(name string, value any, to ...Route) {
 // showAll sends a player every part.
 func (tx *Tx) showAll(p *Player) {
 	var room *protocol.Room
+	var search *Search
 	if p.Room != "" {
-		room = tx.Room(p.Room).View()
+		room, search = tx.Room(p.Room).View(), tx.SearchOf(tx.Room(p.Room))
 	}
 	var m *Match
 	if p.Match != "" {
 		m = tx.Match(p.Match)
 	}
 	tx.part(roomPart, room, p.Route)
+	tx.part(searchPart, search.view(), p.Route)
 	tx.part(QueuedPart, tx.queuedView(p), p.Route)
 	tx.part(MatchPart, m.checkView(), p.Route)
 	if running := m.gameView(); running != nil {
@@ -64,6 +67,15 @@ func (tx *Tx) showPlayer(was, p *Player) {
 	if was.Room != "" && p.Room == "" {
 		tx.part(roomPart, nil, to)
 	}
+	if was.Room != p.Room {
+		var search *Search
+		if p.Room != "" {
+			search = tx.SearchOf(tx.Room(p.Room))
+		}
+		if search != nil || was.Room != "" {
+			tx.part(searchPart, search.view(), to)
+		}
+	}
 	if was.Ticket != p.Ticket {
 		tx.part(QueuedPart, tx.queuedView(p), to)
 	}
@@ -85,6 +97,15 @@ func (tx *Tx) showPlayer(was, p *Player) {
 func (tx *Tx) showRoom(was, r *Room) {
 	if view := r.View(); was == nil || !reflect.DeepEqual(was.View(), view) {
 		tx.part(roomPart, view, r.Routes()...)
+	}
+	if was != nil && was.Seeking() && !r.Seeking() {
+		tx.part(searchPart, nil, r.Routes()...)
+	}
+}
+
+func (tx *Tx) showSearch(was, s *Search) {
+	if view := s.view(); !reflect.DeepEqual(was.view(), view) {
+		tx.part(searchPart, view, tx.Room(s.Room).Routes()...)
 	}
 }
 

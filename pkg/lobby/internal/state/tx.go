@@ -28,6 +28,8 @@ type Source interface {
 	Get(key string) []byte
 	// Need announces records, so that one round trip fetches them all.
 	Need(keys []string)
+	// Members returns part of an index. No commit checks it.
+	Members(store.Span) []string
 	// AssumeAbsent saves the fetch of a key that was just drawn at random.
 	AssumeAbsent(key string)
 }
@@ -36,8 +38,7 @@ type Source interface {
 // has no effects but those on its Tx.
 type Tx struct {
 	Env
-	// Supplied holds the ratings that the studio has just given, by player. See [NeedRatings].
-	Supplied map[string]float64
+	Supplied Supplies
 
 	source  Source
 	slots   []*slot
@@ -45,6 +46,13 @@ type Tx struct {
 	resends []*Player
 	letters []letter // sent after the state that the changes cause
 	effects Effects
+}
+
+// Supplies are what a rule has asked its gateway for, since rules do no I/O and must
+// be quick. See [NeedRatings] and [NeedServers].
+type Supplies struct {
+	Ratings map[string]float64 // by player
+	Servers *Found
 }
 
 // slot is a record that the rule has touched.
@@ -229,6 +237,9 @@ func (tx *Tx) Finish() Effects {
 		case *Room:
 			was, _ := c.was.(*Room)
 			tx.showRoom(was, now)
+		case *Search:
+			was, _ := c.was.(*Search)
+			tx.showSearch(was, now)
 		case *Match:
 			was, _ := c.was.(*Match)
 			tx.showMatch(was, now)

@@ -173,14 +173,17 @@ func fill(tx *state.Tx, offer *state.Match) {
 	tx.Delete(offer)
 }
 
+// HasSeat reports whether a room's game can take another player. One who has dropped
+// the lobby's socket loses the room, and not the game.
+func HasSeat(tx *state.Tx, r *state.Room) bool {
+	m := tx.Match(r.Match)
+	return len(m.Seats) < maxSeats && len(m.Present()) < r.MaxPlayers
+}
+
 // JoinRoomGame seats a room's newest member in its game, on the smallest team.
 func JoinRoomGame(tx *state.Tx, r *state.Room, p *state.Player) error {
 	m := tx.Match(r.Match)
-	if len(m.Seats) >= maxSeats {
-		return protocol.RoomFull.Errorf("a game can see at most %d players in all", maxSeats)
-	}
-	// A player who has dropped the lobby's socket loses the room, and not the game.
-	if len(m.Present()) >= r.MaxPlayers {
+	if !HasSeat(tx, r) {
 		return protocol.RoomFull.Errorf("all %d seats in the game are taken", r.MaxPlayers)
 	}
 	entrants, err := tx.Entrants(tx.Config.Mode(r.Mode), []string{p.ID})

@@ -104,7 +104,7 @@ func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message strin
 	if m.Into != "" {
 		unreserve(tx.Match(m.Into), m)
 	}
-	tx.Delete(m)
+	remove(tx, m, false)
 	// The backend may have acted on the start, even if it then failed.
 	if m.Hooked && tx.Hooks.Cancel {
 		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})

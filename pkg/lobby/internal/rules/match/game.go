@@ -123,3 +123,10 @@ func Fire(tx *state.Tx, m *state.Match) {
 		end(tx, m, game.EndedByTimeout, game.Outcome{})
 	}
 }
+
+// remove deletes a match and frees its server, which its players may still be using.
+func remove(tx *state.Tx, m *state.Match, inUse bool) {
+	if tx.Delete(m); m.Server != "" {
+		tx.Release(m.Server, m.ID, inUse)
+	}
+}

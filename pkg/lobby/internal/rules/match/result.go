@@ -120,7 +120,7 @@ func end(tx *state.Tx, m *state.Match, ending game.Ending, outcome game.Outcome)
 	for _, p := range players {
 		p.Match = ""
 	}
-	tx.Delete(m)
+	remove(tx, m, ending == game.EndedByLeaving)
 	r := &state.Result{Result: game.Result{Match: m.Describe(tx.Realm)}, Rated: m.Rated}
 	for _, seat := range m.Seats {
 		if seat.Replaced {

@@ -29,8 +29,9 @@ func backoff(failures int, most time.Duration) time.Duration {
 	return min(time.Second<<min(failures-1, 20), most)
 }
 
-// StartRoom starts a room's own game, with the teams that its members chose.
-func StartRoom(tx *state.Tx, r *state.Room) error {
+// StartRoom starts a room's own game, with the teams that its members chose. A room
+// that has its server needs no start hook.
+func StartRoom(tx *state.Tx, r *state.Room, server *protocol.Server) error {
 	entrants, err := tx.Entrants(tx.Config.Mode(r.Mode), r.MemberIDs())
 	if err != nil {
 		return err
@@ -44,8 +45,15 @@ func StartRoom(tx *state.Tx, r *state.Room) error {
 	r.Stage, r.Match, r.OwnGame = protocol.StageReady, m.ID, true
 	m.Adopt(tx.Config, tx.Config.Mode(r.Mode))
 	tx.Create(m)
-	start(tx, m, tx.Gateway, tx.Hooks.Start)
-	return nil
+	if server == nil {
+		start(tx, m, tx.Gateway, tx.Hooks.Start)
+		return nil
+	}
+	data, _ := json.Marshal(map[string]any{"server": server})
+	payloads, err := Payloads(m.Describe(tx.Realm), game.Start{Data: data})
+	m.Hooked = true // so that its players get join tokens
+	Started(tx, m, payloads)
+	return err
 }
 
 // start has gateway call the start hook or, if there is none, makes the game.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -18,20 +19,22 @@ import (
 
 // Create opens a room with p as its host.
 func Create(tx *state.Tx, p *state.Player, req *protocol.RoomCreate) error {
+	replaceOffer(tx, p, req.Offer)
 	if err := free(p); err != nil {
 		return err
 	}
 	r := &state.Room{
-		ID: uuid.NewString(), Code: newCode(), Host: p.ID, Stage: protocol.StageLobby, Version: p.Version,
+		ID: uuid.NewString(), Code: newCode(), Host: p.ID, Stage: protocol.StageLobby, Version: p.Version, App: cmp.Or(req.App, tx.Realm),
 		MaxPlayers: tx.Config.MaxRoomPlayers, MinPlayers: 1,
 	}
 	seat(p, r)
 	tx.Create(r)
 	tx.Create(&state.Code{Code: r.Code, Room: r.ID})
-	return configure(tx, r, &protocol.RoomUpdate{
+	return cmp.Or(makeOffer(tx, p, r, req.Offer), configure(tx, r, &protocol.RoomUpdate{
 		Name: &req.Name, Mode: &req.Mode, MaxPlayers: req.MaxPlayers, MinPlayers: req.MinPlayers,
 		Private: &req.Private, Settings: req.Settings, JoinInProgress: &req.JoinInProgress,
-	})
+		Meta: req.Meta, Category: &req.Category, Criteria: req.Criteria,
+	}))
 }
 
 // Update changes the host's room.
@@ -75,7 +78,7 @@ func configure(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
 	if req.Open != nil {
 		r.Closed = !*req.Open
 	}
-	return cmp.Or(resize(tx, r, req), setSettings(r, req.Settings))
+	return cmp.Or(resize(tx, r, req), setSettings(r, req.Settings), describe(r, req))
 }
 
 func resize(tx *state.Tx, r *state.Room, req *protocol.RoomUpdate) error {
@@ -160,19 +163,43 @@ func Chat(tx *state.Tx, p *state.Player, said string) error {
 	return nil
 }
 
-// Start starts the room's own game.
+// Start starts the room's own game, on the server that its search has found, if any.
 func Start(tx *state.Tx, p *state.Player) error {
 	r, err := hosted(tx, p)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(r.Occupied(), r.AllReady()); err != nil {
+	var server *protocol.Server
+	if r.Seeking() && r.Stage == protocol.StageReady {
+		server, err = finder.Use(tx, r)
+	} else {
+		err = cmp.Or(r.Occupied(), r.AllReady())
+	}
+	if err != nil {
 		return err
 	}
 	if len(r.Members) < r.MinPlayers {
 		return protocol.NotReady.Errorf("the room has %d of the %d players it needs", len(r.Members), r.MinPlayers)
 	}
-	return match.StartRoom(tx, r)
+	return match.StartRoom(tx, r, server)
+}
+
+// AsMember applies a rule to the room that p is in.
+func AsMember(tx *state.Tx, p *state.Player, rule func(*state.Tx, *state.Room) error) error {
+	r, err := joined(tx, p)
+	if err != nil {
+		return err
+	}
+	return rule(tx, r)
+}
+
+// AsHost applies a rule to the room that p hosts.
+func AsHost(tx *state.Tx, p *state.Player, rule func(*state.Tx, *state.Room) error) error {
+	r, err := hosted(tx, p)
+	if err != nil {
+		return err
+	}
+	return rule(tx, r)
 }
 
 // joined returns the room that p is in.

@@ -3,6 +3,7 @@ package room
 import (
 	"slices"
 
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -32,7 +33,7 @@ func Join(tx *state.Tx, p *state.Player, address string, req *protocol.RoomJoin)
 	switch {
 	case r.Version != p.Version:
 		return protocol.VersionMismatch.Errorf("the room plays version %q, and you have %q", r.Version, p.Version)
-	case r.Occupied() != nil && !r.InProgress():
+	case r.Occupied() != nil && !r.InProgress() && r.Stage != protocol.StageSearching:
 		return r.Occupied()
 	case slices.Contains(r.Kicked, p.ID):
 		return protocol.Unauthorized.Errorf("you were kicked from this room")
@@ -41,7 +42,17 @@ func Join(tx *state.Tx, p *state.Player, address string, req *protocol.RoomJoin)
 	case len(r.Members) >= r.MaxPlayers:
 		return protocol.RoomFull.Errorf("all %d seats are taken", r.MaxPlayers)
 	}
-	if seat(p, r); r.InProgress() {
+	return enter(tx, p, r)
+}
+
+// enter seats a player in a room that has a seat for them.
+func enter(tx *state.Tx, p *state.Player, r *state.Room) error {
+	if seat(p, r); r.Offer != nil && len(r.Members) == r.MaxPlayers {
+		for _, member := range tx.Players(r.MemberIDs()) {
+			tx.Notify(member, protocol.ReasonRoomFilled, "the room is full")
+		}
+	}
+	if r.InProgress() {
 		return match.JoinRoomGame(tx, r, p)
 	}
 	return nil
@@ -125,6 +136,8 @@ func Unseat(tx *state.Tx, p *state.Player) {
 	p.Room = ""
 	r.Members = slices.DeleteFunc(r.Members, func(m state.Member) bool { return m.ID == p.ID })
 	if len(r.Members) == 0 {
+		EndOffer(tx, r)
+		finder.End(tx, r, false)
 		tx.Delete(tx.FindCode(r.Code))
 		tx.Delete(r)
 		return

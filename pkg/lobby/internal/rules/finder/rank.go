@@ -1,0 +1,142 @@
+package finder
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxCandidates is how many servers a pass reports.
+const maxCandidates = 10
+
+// Listed is a server, made ready for many passes.
+type Listed struct {
+	state.Server
+	name, mapName, gameMode string // in lower case, as are the tags
+	tags                    []string
+	hash                    uint64
+}
+
+// List makes a server ready.
+func List(s state.Server) Listed {
+	return Listed{
+		Server: s, name: strings.ToLower(s.Server.Name), mapName: strings.ToLower(s.Server.Map),
+		gameMode: strings.ToLower(s.Server.GameMode), tags: lowered(s.Server.Tags), hash: hashOf(s.Server.ID),
+	}
+}
+
+func lowered(texts []string) []string {
+	lower := make([]string, len(texts))
+	for i, text := range texts {
+		lower[i] = strings.ToLower(text)
+	}
+	return lower
+}
+
+func hashOf(text string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(text))
+	return hash.Sum64()
+}
+
+// judge is a wish, made ready for one pass.
+type judge struct {
+	protocol.Criteria
+	app       string
+	now, seen int64 // a server seen before then is not fresh
+	seed      uint64
+}
+
+func newJudge(wish state.Wish, now int64) *judge {
+	j := &judge{Criteria: wish.Criteria, app: wish.App, now: now, seen: now - state.FreshFor.Milliseconds(), seed: hashOf(wish.Seed)}
+	j.Keyword, j.MapName, j.GameMode, j.Tags = strings.ToLower(j.Keyword), strings.ToLower(j.MapName), strings.ToLower(j.GameMode), lowered(j.Tags)
+	return j
+}
+
+// takes reports whether a server passes every filter, and counts why it never could.
+func (j *judge) takes(l *Listed, found *state.Found) bool {
+	s := &l.Server.Server
+	if s.App != j.app {
+		return false
+	}
+	population := l.Population(j.now)
+	switch found.Total++; {
+	case s.Password && *j.NoPassword:
+		found.Locked++
+		return false
+	case s.MaxPlayers-population < j.MinSlots:
+		found.Full++
+		return false
+	}
+	return (!j.EmptyOnly || population == 0) && (j.MaxPlayers == 0 || population <= j.MaxPlayers) &&
+		(!j.OfficialOnly || s.Official) && (!*j.FreshOnly || l.Seen >= j.seen) &&
+		among(j.Regions, s.Region) && among(j.CountryIDs, s.Country) && among(j.CategoryIDs, s.Category) &&
+		strings.Contains(l.name, j.Keyword) && !slices.ContainsFunc(j.Tags, func(tag string) bool { return !slices.Contains(l.tags, tag) })
+}
+
+func among(wanted []string, value string) bool {
+	return len(wanted) == 0 || slices.Contains(wanted, value)
+}
+
+// standing orders servers. Less is better.
+type standing struct {
+	misses, crowd int
+	luck          uint64
+	server        *Listed
+}
+
+func (a standing) compare(b standing) int {
+	return cmp.Or(a.misses-b.misses, a.crowd-b.crowd, cmp.Compare(a.luck, b.luck))
+}
+
+func (j *judge) standingOf(l *Listed) standing {
+	s := standing{crowd: l.Population(j.now), luck: (l.hash ^ j.seed) * 0x9e3779b97f4a7c15, server: l}
+	if !*j.PreferEmpty {
+		s.crowd = -s.crowd
+	}
+	if l.Seen < j.seen { // outweighs both preferences
+		s.misses += 3
+	}
+	if j.MapName != "" && l.mapName != j.MapName {
+		s.misses++
+	}
+	if j.GameMode != "" && l.gameMode != j.GameMode {
+		s.misses++
+	}
+	return s
+}
+
+// Rank makes one pass over the servers.
+func Rank(servers []Listed, wish state.Wish, now int64) *state.Found {
+	j, found := newJudge(wish, now), &state.Found{Wish: wish, Best: []protocol.Server{}}
+	best := make([]standing, 0, maxCandidates+1)
+	for i := range servers {
+		if !j.takes(&servers[i], found) {
+			continue
+		}
+		if s := j.standingOf(&servers[i]); len(best) < maxCandidates || s.compare(best[maxCandidates-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, s, standing.compare)
+			best = slices.Insert(best, at, s)
+			best = best[:min(len(best), maxCandidates)]
+		}
+	}
+	for _, s := range best {
+		found.Best = append(found.Best, s.server.Server.Server)
+	}
+	return found
+}
+
+// confirm returns the first of the candidates whose record still suits the wish, or nil.
+func confirm(tx *state.Tx, wish state.Wish, candidates []protocol.Server) *state.Server {
+	j := newJudge(wish, tx.Now)
+	for _, candidate := range candidates {
+		if s := tx.FindServer(candidate.ID); s != nil && j.takes(new(List(*s)), &state.Found{}) {
+			return s
+		}
+	}
+	return nil
+}

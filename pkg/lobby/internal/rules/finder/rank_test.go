@@ -1,0 +1,146 @@
+package finder
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const now = 1_000_000
+
+// servers each differ from the plain one in what their id says.
+func servers(t testing.TB) (all []Listed) {
+	for id, fields := range map[string]string{
+		"plain": ``, "other app": `"app":"other"`, "us": `"region":"us"`, "fr": `"country":"fr"`, "pve": `"category":"pve"`,
+		"tagged": `"tags":["Hardcore","PvP"]`, "named": `"name":"Ann's DEN"`, "busy": `"players":6`, "half": `"players":4`,
+		"full": `"players":8`, "official": `"official":true`, "locked": `"password":true`, "stale": ``, "reserved": ``, "taken": ``,
+		"dust": `"map":"Dust","players":2`, "ctf": `"gameMode":"CTF","players":3`,
+	} {
+		s := state.Server{Server: protocol.Server{ID: id, App: "app", Region: "eu", Country: "de", Category: "pvp", MaxPlayers: 8}, Seen: now - 90_000}
+		if err := json.Unmarshal([]byte("{"+fields+"}"), &s.Server); err != nil {
+			t.Fatal(err)
+		}
+		switch id {
+		case "stale":
+			s.Seen--
+		case "reserved":
+			s.Reservations = []state.Reservation{{Slots: 5}, {Slots: 3, Until: now}}
+		case "taken":
+			s.Reservations = []state.Reservation{{Slots: 1, Whole: true}}
+		}
+		all = append(all, List(s))
+	}
+	return all
+}
+
+func roomWith(t testing.TB, criteria string) *state.Room {
+	r := &state.Room{App: "app", Members: make([]state.Member, 2), Criteria: &protocol.Criteria{}}
+	if err := json.Unmarshal([]byte(criteria), r.Criteria); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestEachFilterAndDefault(t *testing.T) {
+	const usual = "busy ctf dust fr half named official plain pve reserved tagged us"
+	for _, c := range []struct{ criteria, category, want string }{
+		{`{}`, "", usual},
+		{`{"regions":["us","asia"]}`, "", "us"},
+		{`{"countryIds":["fr"]}`, "", "fr"},
+		{`{"regions":["us"],"countryIds":["fr"]}`, "", ""},
+		{`{}`, "pve", "pve"},
+		{`{"categoryIds":["pve"]}`, "pvp", "pve"},
+		{`{"tags":["pvp","HARDCORE"]}`, "", "tagged"},
+		{`{"tags":["pvp","modded"]}`, "", ""},
+		{`{"keyword":"den"}`, "", "named"},
+		{`{"minSlots":1}`, "", usual},
+		{`{"minSlots":4}`, "", "ctf dust fr half named official plain pve tagged us"},
+		{`{"maxPlayers":3}`, "", "ctf dust fr named official plain pve tagged us"},
+		{`{"emptyOnly":true}`, "", "fr named official plain pve tagged us"},
+		{`{"officialOnly":true}`, "", "official"},
+		{`{"noPassword":false}`, "", "busy ctf dust fr half locked named official plain pve reserved tagged us"},
+		{`{"freshOnly":false}`, "", "busy ctf dust fr half named official plain pve reserved stale tagged us"},
+		{`{"mapName":"none","gameMode":"none","preferEmpty":false}`, "", usual},
+	} {
+		r := roomWith(t, c.criteria)
+		r.Category = c.category
+		wish, _, _ := wishOf(r, 0)
+		var got []string
+		for _, s := range servers(t) {
+			if len(Rank([]Listed{s}, wish, now).Best) == 1 {
+				got = append(got, s.Server.Server.ID)
+			}
+		}
+		if slices.Sort(got); strings.Join(got, " ") != c.want {
+			t.Errorf("%s in category %q finds %q, want %q", c.criteria, c.category, got, c.want)
+		}
+	}
+}
+
+func TestEachPreference(t *testing.T) {
+	all := slices.DeleteFunc(servers(t), func(l Listed) bool {
+		return !strings.Contains("plain dust ctf half reserved busy stale", l.Server.Server.ID+"") || l.Server.Server.ID == "us"
+	})
+	for criteria, want := range map[string]string{
+		`{}`:                                    "plain dust ctf half reserved busy",
+		`{"preferEmpty":false}`:                 "busy reserved half ctf dust plain",
+		`{"mapName":"dust"}`:                    "dust plain ctf half reserved busy",
+		`{"gameMode":"ctf"}`:                    "ctf plain dust half reserved busy",
+		`{"gameMode":"ctf","mapName":"dust"}`:   "dust ctf plain half reserved busy",
+		`{"freshOnly":false,"mapName":"other"}`: "plain dust ctf half reserved busy stale",
+	} {
+		wish, _, _ := wishOf(roomWith(t, criteria), 0)
+		var got []string
+		for _, s := range Rank(all, wish, now).Best {
+			got = append(got, s.ID)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s ranks %q, want %q", criteria, got, want)
+		}
+	}
+}
+
+func TestEachRungFindsOnlyWhatItRelaxes(t *testing.T) {
+	r := roomWith(t, `{"emptyOnly":true,"maxPlayers":1,"officialOnly":true,"keyword":"den","tags":["a"],"countryIds":["de"],"categoryIds":["c"],"regions":["eu"]}`)
+	rungs := []struct{ name, fields string }{
+		{"emptyOnly", `{"players":1}`}, {"maxPlayers", `{"players":2}`}, {"officialOnly", `{"official":false}`}, {"keyword", `{"name":""}`},
+		{"tags", `{"tags":[]}`}, {"countryIds", `{"country":""}`}, {"categoryIds", `{"category":""}`}, {"regions", `{"region":""}`}, {"freshOnly", `{}`},
+		{"", `{"password":true}`}, {"", `{"app":"other"}`}, {"", `{"players":7}`},
+	}
+	for i, rung := range rungs {
+		s := state.Server{Seen: now, Server: protocol.Server{App: "app", Name: "den", Official: true, Tags: []string{"a"}, Country: "de", Category: "c", Region: "eu", MaxPlayers: 8}}
+		if err := json.Unmarshal([]byte(rung.fields), &s.Server); err != nil {
+			t.Fatal(err)
+		} else if rung.name == freshOnly {
+			s.Seen = 0
+		}
+		before, _, _ := wishOf(r, i)
+		after, relaxed, more := wishOf(r, i+1)
+		early, found := len(Rank([]Listed{List(s)}, before, now).Best) == 1, len(Rank([]Listed{List(s)}, after, now).Best) == 1
+		if early || found != (rung.name != "") || found && relaxed[i] != rung.name || more != (i < 8) {
+			t.Errorf("rung %d, %s: found early %v, then %v, with %v relaxed and more %v", i+1, rung.fields, early, found, relaxed, more)
+		}
+	}
+}
+
+// BenchmarkPass ranks 50,000 servers, all of which pass the filters.
+func BenchmarkPass(b *testing.B) {
+	all := make([]Listed, 50_000)
+	for i := range all {
+		all[i] = List(state.Server{Seen: now, Server: protocol.Server{
+			ID: fmt.Sprint(i), App: "app", Name: fmt.Sprint("Community server ", i), Region: "eu", Tags: []string{"Modded", "PvP"},
+			Players: i * 7 % 30, MaxPlayers: 32, Map: fmt.Sprint("map", i%9),
+		}})
+	}
+	wish, _, _ := wishOf(roomWith(b, `{"regions":["us","eu"],"tags":["pvp"],"keyword":"server","mapName":"map3"}`), 0)
+	for b.Loop() {
+		if found := Rank(all, wish, now); len(found.Best) != maxCandidates {
+			b.Fatal(found)
+		}
+	}
+}

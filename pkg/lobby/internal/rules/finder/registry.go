@@ -1,0 +1,67 @@
+package finder
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Heartbeat stores what a server says of itself. It adds a server only if there is room.
+func Heartbeat(tx *state.Tx, beat protocol.Server, room bool) (*state.Server, error) {
+	beat.App, beat.Name, beat.Tags = cmp.Or(beat.App, tx.Realm), text.Clean(beat.Name, maxText), append([]string{}, beat.Tags...)
+	if err := cmp.Or(
+		checkList("the id", []string{beat.ID}), CheckText("app", beat.App), CheckText("address", beat.Address),
+		CheckText("region", beat.Region), CheckText("country", beat.Country), CheckText("category", beat.Category),
+		CheckText("map", beat.Map), CheckText("gameMode", beat.GameMode), checkList("tags", beat.Tags),
+		checkCount("players", beat.Players), checkCount("maxPlayers", beat.MaxPlayers),
+	); err != nil {
+		return nil, err
+	}
+	s := tx.FindServer(beat.ID)
+	if s == nil {
+		if !room {
+			return nil, protocol.Unavailable.Errorf("the registry has its most servers, %d", tx.Config.MaxServers).RetryAfter(time.Minute)
+		}
+		s = &state.Server{Server: beat}
+		tx.Create(s)
+	}
+	s.Server, s.Seen, s.Timer = beat, tx.Now, tx.After(tx.Config.ServerExpiry)
+	return s, nil
+}
+
+// errTaken means that others got the servers that a pass found.
+var errTaken = protocol.Unavailable.Errorf("the free servers have just been taken")
+
+// Take gives a starting match an empty server in its region, once.
+func Take(tx *state.Tx, matchID, app string) (protocol.Server, error) {
+	m := tx.FindMatch(matchID)
+	if m == nil || m.Phase != state.Starting {
+		return protocol.Server{}, protocol.NotFound.Errorf("there is no match %.64q that is starting", matchID)
+	}
+	if m.Server != "" {
+		if s := tx.FindServer(m.Server); s != nil {
+			return s.Server, nil
+		}
+	}
+	c, _ := CheckCriteria(protocol.Criteria{EmptyOnly: true, MinSlots: len(m.Seats)}) // for the defaults
+	if m.Terms.Region != "" {
+		c.Regions = []string{m.Terms.Region}
+	}
+	found, err := tx.Pass(state.Wish{App: cmp.Or(app, tx.Realm), Criteria: *c, Seed: m.ID})
+	if err != nil {
+		return protocol.Server{}, err
+	}
+	if len(found.Best) == 0 {
+		return protocol.Server{}, protocol.NotFound.Errorf("none of the %d servers of %s is fresh, empty, large enough and in the region %q", found.Total, found.Wish.App, m.Terms.Region)
+	}
+	s := confirm(tx, found.Wish, found.Best)
+	if s == nil {
+		return protocol.Server{}, errTaken
+	}
+	m.Server = s.Server.ID
+	s.Reserve(tx.Now, state.Reservation{Holder: m.ID, Slots: len(m.Seats), Whole: true})
+	return s.Server, nil
+}

@@ -1,0 +1,161 @@
+package finder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	passEvery = time.Second
+	// unpolledFor closes a search. It outlasts a reload, or a move to another gateway.
+	unpolledFor = 30 * time.Second
+)
+
+// Start begins a room's search, with its first pass.
+func Start(tx *state.Tx, r *state.Room) error {
+	if err := r.Occupied(); err != nil {
+		return err
+	}
+	s := &state.Search{Room: r.ID, Search: protocol.Search{StartedAt: tx.Now}}
+	tx.Put(s)
+	r.Stage = protocol.StageSearching
+	return pass(tx, r, s, 0)
+}
+
+// Poll runs the next pass, if it is due.
+func Poll(tx *state.Tx, r *state.Room) error {
+	s, err := searchOf(tx, r)
+	if err != nil || s.Search.Server != nil || tx.Now-s.LastPass < passEvery.Milliseconds() {
+		return err
+	}
+	rungs := len(s.Search.Relaxed)
+	if len(s.Search.Candidates) == 0 {
+		rungs++
+	}
+	return pass(tx, r, s, rungs)
+}
+
+func pass(tx *state.Tx, r *state.Room, s *state.Search, rungs int) error {
+	wish, relaxed, more := wishOf(r, rungs)
+	found, err := tx.Pass(wish)
+	if err != nil {
+		return err
+	}
+	s.LastPass, s.Timer = tx.Now, tx.After(unpolledFor)
+	s.Search = protocol.Search{
+		Status: protocol.SearchRunning, StartedAt: s.Search.StartedAt, Pass: s.Search.Pass + 1, Relaxed: relaxed, Candidates: found.Best, Warnings: []string{},
+	}
+	if slices.Contains(relaxed, freshOnly) {
+		s.Search.Warnings = []string{fmt.Sprintf("servers that have been silent for over %.0f s are included, and may be down", state.FreshFor.Seconds())}
+	}
+	switch {
+	case len(found.Best) == 0 && !more:
+		giveUp(tx, r, protocol.ReasonNoServer, describe(found, relaxed))
+	case len(found.Best) == 0:
+	case !*wish.Criteria.AutoAssign:
+		s.Search.Status = protocol.SearchChoosing
+	default:
+		// If others have got them all, the next pass relaxes nothing and looks again.
+		if server := confirm(tx, wish, found.Best); server != nil {
+			assign(tx, r, s, server)
+		}
+	}
+	return nil
+}
+
+func describe(found *state.Found, relaxed []string) string {
+	if found.Total == 0 {
+		return fmt.Sprintf("no server of %s is registered", found.Wish.App)
+	}
+	message := fmt.Sprintf("no server was found: of %d, %d have a password and %d have fewer than %d free slots", found.Total, found.Locked, found.Full, found.Wish.Criteria.MinSlots)
+	if len(relaxed) > 0 {
+		message += ", even without " + strings.Join(relaxed, ", ")
+	}
+	return message
+}
+
+// Pick assigns one of the candidates.
+func Pick(tx *state.Tx, r *state.Room, id string) error {
+	s, err := searchOf(tx, r)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(s.Search.Candidates, func(c protocol.Server) bool { return c.ID == id })
+	switch {
+	case s.Search.Server != nil:
+		return protocol.Busy.Errorf("the room already has its server")
+	case at < 0:
+		return protocol.NotFound.Errorf("serverId names none of the candidates")
+	}
+	wish, _, _ := wishOf(r, len(s.Search.Relaxed))
+	server := confirm(tx, wish, s.Search.Candidates[at:at+1])
+	if server == nil {
+		return protocol.Conflict.Errorf("that server has filled up or changed; pick another")
+	}
+	assign(tx, r, s, server)
+	return nil
+}
+
+func assign(tx *state.Tx, r *state.Room, s *state.Search, server *state.Server) {
+	server.Reserve(tx.Now, state.Reservation{Holder: r.ID, Slots: len(r.Members)})
+	s.Search.Status, s.Search.Server, s.Timer = protocol.SearchAssigned, &server.Server, tx.After(state.ReservedFor)
+	r.Stage = protocol.StageReady
+}
+
+// Cancel ends a room's search.
+func Cancel(tx *state.Tx, r *state.Room) error {
+	_, err := searchOf(tx, r)
+	End(tx, r, false)
+	return err
+}
+
+// End returns a room to its lobby stage, if it has a search.
+func End(tx *state.Tx, r *state.Room, playing bool) {
+	s := tx.SearchOf(r)
+	if s == nil {
+		return
+	}
+	if s.Search.Server != nil {
+		tx.Release(s.Search.Server.ID, r.ID, playing)
+	}
+	tx.Delete(s)
+	r.Reopen()
+}
+
+// Use ends a search whose room goes to play, and returns its server as it is now.
+func Use(tx *state.Tx, r *state.Room) (*protocol.Server, error) {
+	server := tx.FindServer(tx.SearchOf(r).Search.Server.ID)
+	if server == nil {
+		return nil, protocol.NotFound.Errorf("the server has left the registry; cancel, and search again")
+	}
+	End(tx, r, true)
+	return &server.Server, nil
+}
+
+// Fire closes a search that nobody polls, or whose reservation is over.
+func Fire(tx *state.Tx, s *state.Search) {
+	message := "the search was closed, because nobody was waiting for it"
+	if s.Search.Server != nil {
+		message = "the server was given up, because the game was not started in time"
+	}
+	giveUp(tx, tx.Room(s.Room), protocol.ReasonSearchExpired, message)
+}
+
+func giveUp(tx *state.Tx, r *state.Room, reason protocol.Reason, message string) {
+	End(tx, r, false)
+	for _, p := range tx.Players(r.MemberIDs()) {
+		tx.Notify(p, reason, message)
+	}
+}
+
+func searchOf(tx *state.Tx, r *state.Room) (*state.Search, error) {
+	if s := tx.SearchOf(r); s != nil {
+		return s, nil
+	}
+	return nil, protocol.NotFound.Errorf("the room is not searching")
+}

@@ -1,0 +1,157 @@
+package room
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+const (
+	maxTTLSeconds = 24 * 60 * 60
+	maxProfiles   = 8
+	// A find reads a bucket's rooms in pages. It needs more than one only when others
+	// are taking the same seats.
+	findPage, findPages = 8, 64
+	guardFor            = time.Minute
+)
+
+// bucketOf names the rooms that are alike under a profile. The widths are in the
+// name, so that a changed profile does not meet the offers of the old one.
+func bucketOf(tx *state.Tx, p *state.Player, profile string, props map[string]int64) (string, error) {
+	widths, ok := tx.Config.Profiles[profile]
+	if !ok {
+		return "", protocol.BadRequest.Errorf("there is no profile %.64q", profile)
+	}
+	bucket := profile + "/"
+	for _, name := range slices.Sorted(maps.Keys(widths)) {
+		value, given := props[name]
+		if !given || value < 0 {
+			return "", protocol.BadRequest.Errorf("profile %s needs the property %s, as a whole number from 0", profile, name)
+		}
+		if widths[name] > 1 {
+			value = max(0, value-1) / widths[name]
+		}
+		bucket += fmt.Sprintf("%s:%d:%d/", name, widths[name], value)
+	}
+	return bucket + p.Version, nil
+}
+
+// nameOf returns "" for no offer, or one without a unique id.
+func nameOf(p *state.Player, offer *protocol.Offer) string {
+	if offer == nil || offer.UniqueID == "" {
+		return ""
+	}
+	return fmt.Sprint(len(p.ID), ":", p.ID, offer.UniqueID)
+}
+
+// replaceOffer ends the player's earlier offer with the same unique id. If they still
+// wait in its room, they leave that for the new one.
+func replaceOffer(tx *state.Tx, p *state.Player, offer *protocol.Offer) {
+	name := nameOf(p, offer)
+	if name == "" {
+		return
+	}
+	if earlier := tx.FindNamedOffer(name); earlier != nil {
+		r := tx.Room(earlier.Room)
+		if EndOffer(tx, r); p.Room == r.ID && r.Occupied() == nil {
+			Unseat(tx, p)
+		}
+	}
+}
+
+func makeOffer(tx *state.Tx, p *state.Player, r *state.Room, offer *protocol.Offer) error {
+	if offer == nil {
+		return nil
+	}
+	if offer.TTLSeconds < 0 || offer.TTLSeconds > maxTTLSeconds {
+		return protocol.BadRequest.Errorf("offer.ttlSeconds must be from 0 to %d", maxTTLSeconds)
+	}
+	bucket, err := bucketOf(tx, p, offer.Profile, offer.Props)
+	if err = cmp.Or(err, finder.CheckText("offer.uniqueId", offer.UniqueID)); err != nil {
+		return err
+	}
+	r.Offer = &state.Offer{Profile: offer.Profile, Props: map[string]int64{}, TTLSeconds: offer.TTLSeconds, Bucket: bucket, Name: nameOf(p, offer)}
+	for name := range tx.Config.Profiles[offer.Profile] {
+		r.Offer.Props[name] = offer.Props[name]
+	}
+	if offer.TTLSeconds > 0 {
+		r.Timer = tx.After(time.Duration(offer.TTLSeconds) * time.Second)
+	}
+	if r.Offer.Name != "" {
+		tx.Put(&state.NamedOffer{Name: r.Offer.Name, Room: r.ID})
+	}
+	return nil
+}
+
+// EndOffer makes a room unfindable.
+func EndOffer(tx *state.Tx, r *state.Room) {
+	if r.Offer != nil && r.Offer.Name != "" {
+		tx.Delete(tx.FindNamedOffer(r.Offer.Name))
+	}
+	r.Offer, r.Timer = nil, state.Timer{}
+}
+
+// Find seats a player in an offered room or, if asked to, offers a new one.
+func Find(tx *state.Tx, p *state.Player, req *protocol.RoomFind) error {
+	if len(req.Profiles) == 0 || len(req.Profiles) > maxProfiles {
+		return protocol.BadRequest.Errorf("profiles must name 1 to %d profiles", maxProfiles)
+	}
+	buckets := make([]string, len(req.Profiles))
+	for i, profile := range req.Profiles {
+		var err error
+		if buckets[i], err = bucketOf(tx, p, profile, req.Props); err != nil {
+			return err
+		}
+	}
+	if err := free(p); err != nil {
+		return err
+	}
+	for _, bucket := range buckets {
+		if r := fullest(tx, p, bucket); r != nil {
+			return enter(tx, p, r)
+		}
+	}
+	if req.Create == nil {
+		return protocol.NotFound.Errorf("no room is offered with such properties")
+	}
+	create, offer := *req.Create, *cmp.Or(req.Create.Offer, &protocol.Offer{})
+	if offer.Profile, create.Offer = cmp.Or(offer.Profile, req.Profiles[0]), &offer; offer.Props == nil {
+		offer.Props = req.Props
+	}
+	if err := Create(tx, p, &create); err != nil {
+		return err
+	}
+	tx.Put(&state.Bucket{Name: tx.Room(p.Room).Offer.Bucket, Latest: p.Room, Timer: tx.After(guardFor)})
+	return nil
+}
+
+// fullest returns the room of a bucket that p should join, or nil.
+func fullest(tx *state.Tx, p *state.Player, bucket string) *state.Room {
+	// The guard is read before the index, so a room that the index lacks has changed it.
+	var rooms []*state.Room
+	guard := tx.FindBucket(bucket)
+	for page := 0; page < findPages && len(rooms) == 0; page++ {
+		offered := tx.Offered(bucket, page*findPage, findPage)
+		last := len(offered) < findPage
+		if last && guard != nil {
+			offered = append(offered, tx.FindRoom(guard.Latest))
+		}
+		rooms = slices.DeleteFunc(offered, func(r *state.Room) bool {
+			return r == nil || r.Offer == nil || !r.Inviting() || slices.Contains(r.Kicked, p.ID) || r.InProgress() && !match.HasSeat(tx, r)
+		})
+		if last {
+			break
+		}
+	}
+	if len(rooms) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(rooms, func(a, b *state.Room) int { return len(a.Members) - len(b.Members) })
+}

@@ -1,0 +1,63 @@
+package lobby
+
+import (
+	"context"
+	"time"
+
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// PutServer is a game server's heartbeat. An empty App is the realm's name.
+func (l *Lobby) PutServer(ctx context.Context, server protocol.Server) (game.ServerStatus, error) {
+	room := l.gateway.Servers() < l.gateway.Config().MaxServers
+	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.ServerStatus, error) {
+		s, err := finder.Heartbeat(tx, server, room)
+		if err != nil {
+			return game.ServerStatus{}, err
+		}
+		return s.Status(tx.Now), nil
+	})
+}
+
+// DeleteServer takes a game server out of the registry, if it is there.
+func (l *Lobby) DeleteServer(ctx context.Context, id string) error {
+	return l.gateway.Do(ctx, func(tx *state.Tx) error {
+		if s := tx.FindServer(id); s != nil {
+			tx.Delete(s)
+		}
+		return nil
+	})
+}
+
+// Servers lists up to 200 game servers. After is empty, or the Next of the page before.
+func (l *Lobby) Servers(ctx context.Context, after string, limit int) (game.Page[game.ServerStatus], error) {
+	now := l.gateway.Now()
+	return engine.Page(ctx, l.gateway, state.Servers, after, limit, func(s *state.Server) game.ServerStatus { return s.Status(now) })
+}
+
+// TakeServer is for [Hooks.OnStart]. It gives a starting match a whole server of an
+// app: one that is fresh, empty, large enough, without a password and in the match's
+// region. A repeat gets the same one. It is free again when the match ends.
+func (l *Lobby) TakeServer(ctx context.Context, matchID, app string) (server protocol.Server, err error) {
+	for {
+		err = l.gateway.Supply(state.Supplies{}, func(supplies state.Supplies) (err error) {
+			server, err = engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (protocol.Server, error) {
+				tx.Supplied = supplies
+				return finder.Take(tx, matchID, app)
+			})
+			return err
+		})
+		if err == nil || !protocol.AsError(err).Code.Temporary() {
+			return server, err
+		}
+		select {
+		case <-time.After(25 * time.Millisecond): // for the mirror to catch up
+		case <-ctx.Done():
+			return server, err
+		}
+	}
+}
