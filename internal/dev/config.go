@@ -19,6 +19,7 @@ const (
 func Config() game.Config {
 	config := game.DefaultConfig()
 	config.Profiles = map[string]map[string]int64{"RankMatch": {"rank": 5}, "RateAndPlay": {"rate": 1, "play": 1}}
+	config.ShowRatings = true
 	config.DeclineLock = []time.Duration{5 * time.Second}
 	config.Modes = []game.Mode{game.NewMode(duel, 2, 1), game.NewMode(doubles, 2, 2)}
 	for i := range config.Modes {

@@ -58,6 +58,8 @@ type Config struct {
 	// RatePerSecond is how many messages a connection may send. More are
 	// refused, and three times as many close it.
 	RatePerSecond int `yaml:"ratePerSecond"`
+	// ShowRatings lets the players of a match see each other's ratings.
+	ShowRatings bool `yaml:"showRatings"`
 	// Versions, if set, are the only versions of the game that may sign in.
 	// Players of different versions never meet in any case.
 	Versions OneOrMore[string] `yaml:"versions"`

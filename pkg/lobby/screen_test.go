@@ -227,6 +227,9 @@ func teams(all []protocol.Team) string {
 		side := []string{}
 		for _, p := range team.Players {
 			side = append(side, p.ID+when(p.Role != "", ":"+p.Role))
+			if p.Rating != nil {
+				side[len(side)-1] += fmt.Sprintf("(%.0f)", *p.Rating)
+			}
 		}
 		sides = append(sides, side)
 	}

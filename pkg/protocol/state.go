@@ -146,6 +146,8 @@ type Player struct {
 	ID   string     `json:"id"`
 	Data PlayerData `json:"data"`
 	Role string     `json:"role,omitempty"`
+	// Rating is what the player was matched by, if the lobby shows ratings.
+	Rating *float64 `json:"rating,omitempty"`
 }
 
 // Game is a match that has started.

@@ -62,7 +62,8 @@ type Match struct {
 	GameTimeout time.Duration `cbor:"23,keyasint,omitempty"`
 	Rated       *Rated        `cbor:"24,keyasint,omitempty"` // nil if it is not
 
-	Server string `cbor:"25,keyasint,omitempty"` // of the registry, that it has taken whole
+	Server      string `cbor:"25,keyasint,omitempty"` // of the registry, that it has taken whole
+	ShowRatings bool   `cbor:"26,keyasint,omitempty"`
 }
 
 // Adopt gives a new match the settings of its mode, which may be nil.
@@ -71,6 +72,7 @@ func (m *Match) Adopt(config *game.Config, mode *game.Mode) {
 	if mode == nil {
 		return
 	}
+	m.ShowRatings = config.ShowRatings
 	m.LoadTimeout, m.GameTimeout = *cmp.Or(mode.LoadTimeout, &config.LoadTimeout), *cmp.Or(mode.GameTimeout, &config.GameTimeout)
 	if m.Room == "" && mode.Rating.Algorithm != rating.Custom {
 		m.Rated = &Rated{Pool: mode.Pool(), System: system(mode.Rating.System)}

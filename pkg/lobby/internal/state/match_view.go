@@ -23,8 +23,12 @@ func (m *Match) teamsView() []protocol.Team {
 		teams[i].Players = []protocol.Player{}
 	}
 	for _, s := range m.Seats {
+		p := protocol.Player{ID: s.ID, Data: s.Data, Role: s.Role}
+		if m.ShowRatings {
+			p.Rating = new(s.Rating)
+		}
 		if !s.Replaced {
-			teams[s.Team].Players = append(teams[s.Team].Players, protocol.Player{ID: s.ID, Data: s.Data, Role: s.Role})
+			teams[s.Team].Players = append(teams[s.Team].Players, p)
 		}
 	}
 	return teams

@@ -143,7 +143,7 @@ func OfferSeats(tx *state.Tx, id string, mode *game.Mode, gameID string, proposa
 	if running == nil || running.Phase != state.Playing {
 		return ErrSeatGone
 	}
-	offer := &state.Match{ID: id, Into: gameID, Terms: protocol.Terms{Region: running.Terms.Region, Choices: running.Terms.Choices}}
+	offer := &state.Match{ID: id, Into: gameID, ShowRatings: running.ShowRatings, Terms: protocol.Terms{Region: running.Terms.Region, Choices: running.Terms.Choices}}
 	teams := make([][]matchmaker.Ticket, max(running.Teams, proposal.Team+1))
 	teams[proposal.Team] = []matchmaker.Ticket{proposal.Ticket}
 	if err := seat(tx, offer, teams, proposal.Roles); err != nil {
