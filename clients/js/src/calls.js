@@ -1,0 +1,92 @@
+import { LobbyError, describe } from './error.js';
+import { backoff } from './options.js';
+import { MAX_FRAME_BYTES } from './protocol.js';
+
+/** @typedef {{id: string, frame: string, failures: number, settle: (error?: LobbyError) => void}} Call */
+
+/**
+ * The requests that await an answer. One is under way at a time, so they take effect in order even when
+ * one is repeated, and the lobby still remembers its id.
+ */
+export class Calls {
+  /** @param {import('./options.js').Settings} settings */
+  constructor(settings) {
+    /** @private */
+    this.settings = settings;
+    /** @private Keeps ids apart from those of the page before a reload. It is no secret. */
+    this.prefix = Math.random().toString(36).slice(2);
+    /** @private */
+    this.count = 0;
+    /** @private @type {Call[]} */
+    this.waiting = [];
+    /** @private @type {import('./link.js').Link | null} */
+    this.link = null;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    this.timer = undefined;
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} fields
+   * @param {Call['settle']} settle Called once, before the next message is read.
+   */
+  add(type, fields, settle) {
+    const id = `${this.prefix}-${++this.count}`;
+    let frame;
+    try {
+      frame = JSON.stringify({ ...fields, type: String(type), id });
+    } catch (thrown) {
+      return settle(new LobbyError('bad-request', `the request is not JSON: ${describe(thrown)}`));
+    }
+    // The lobby cannot put an id on its refusal of a frame that it does not read.
+    if (new TextEncoder().encode(frame).length > MAX_FRAME_BYTES) {
+      return settle(new LobbyError('bad-request', `the message is larger than ${MAX_FRAME_BYTES} bytes`));
+    }
+    if (this.waiting.push({ id, frame, failures: 0, settle }) === 1) this.send();
+  }
+
+  /** @param {import('./link.js').Link | null} link The connection to send on from now. */
+  use(link) {
+    this.link = link;
+    this.send();
+  }
+
+  /**
+   * @param {string} id
+   * @param {LobbyError} [error]
+   */
+  answer(id, error) {
+    const call = this.waiting[0];
+    if (call?.id !== id) return; // a request that was sent twice may be answered twice
+    if (error?.code === 'unavailable') {
+      this.sendIn(backoff(this.settings, call.failures++, error));
+      return;
+    }
+    this.waiting.shift();
+    this.send();
+    call.settle(error);
+  }
+
+  /** @param {LobbyError} error */
+  failAll(error) {
+    clearTimeout(this.timer);
+    for (const call of this.waiting.splice(0)) call.settle(error);
+  }
+
+  /** @private */
+  send() {
+    clearTimeout(this.timer);
+    if (!this.link || this.waiting.length === 0) return;
+    this.sendIn(this.settings.timeoutMs);
+    this.link.send(this.waiting[0].frame);
+  }
+
+  /**
+   * @private
+   * @param {number} ms
+   */
+  sendIn(ms) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.send(), ms);
+  }
+}

@@ -1,0 +1,150 @@
+import { LobbyError, describe, refusal } from './error.js';
+import { reconnects } from './protocol.js';
+
+/** @typedef {import('./protocol.js').Message} Message */
+
+/**
+ * @typedef {object} LinkHandlers
+ * @property {(welcome: Message) => void} welcomed
+ * @property {(message: Message) => void} received
+ * @property {(error: LobbyError) => void} ended Not called after `close`.
+ */
+
+/** One connection, from its hello to its end. It takes silence for a drop. */
+export class Link {
+  /**
+   * @param {import('./options.js').Settings} settings
+   * @param {LinkHandlers} handlers
+   */
+  constructor(settings, handlers) {
+    /** @private */
+    this.settings = settings;
+    /** @private */
+    this.handlers = handlers;
+    /** @private @type {import('./transport.js').Connection | null} */
+    this.connection = null;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    this.timer = undefined;
+    /** @private */
+    this.over = false;
+    /** @private Whether the lobby has spoken since the last ping. */
+    this.heard = false;
+    /** When the welcome came, on the monotonic clock. */
+    this.welcomedAt = Infinity;
+  }
+
+  /** @param {Promise<Message>} greeting The hello, which may have to wait for a token. */
+  async open(greeting) {
+    this.timer = setTimeout(() => this.drop('the lobby did not welcome the player in time'), this.settings.timeoutMs);
+    try {
+      const hello = JSON.stringify(await greeting);
+      if (this.over) return;
+      // Each report waits its turn, so a transport may make one from within a call of the client's.
+      const soon = (/** @type {() => void} */ step) => queueMicrotask(() => this.over || step());
+      this.connection = this.settings.transport(this.settings.url, {
+        opened: () => soon(() => this.send(hello)),
+        received: (text) => soon(() => this.receive(text)),
+        closed: (code, reason) => soon(() => this.end(closure(code, reason))),
+      });
+    } catch (thrown) {
+      this.drop(`cannot connect: ${describe(thrown)}`);
+    }
+  }
+
+  /** @param {string} frame */
+  send(frame) {
+    try {
+      this.connection?.send(frame);
+    } catch (thrown) {
+      queueMicrotask(() => this.drop(`cannot send: ${describe(thrown)}`));
+    }
+  }
+
+  close() {
+    this.over = true;
+    clearTimeout(this.timer);
+    try {
+      this.connection?.close();
+    } catch {
+      // It is broken already.
+    }
+    this.connection = null;
+  }
+
+  /**
+   * @private
+   * @param {string} text
+   */
+  receive(text) {
+    const message = parse(text);
+    const greeted = this.welcomedAt < Infinity;
+    this.heard = true;
+    if (!message) {
+      this.drop('the lobby sent something that is not a message');
+    } else if (message.type === 'error' && (!greeted || (message.code === 'banned' && !message.id))) {
+      this.end(refusal(message)); // it has the reason, which the close that follows lacks
+    } else if (greeted) {
+      this.handlers.received(message);
+    } else if (message.type === 'welcome') {
+      this.welcomedAt = performance.now();
+      this.pingIn(this.settings.pingEveryMs);
+      this.handlers.welcomed(message);
+    }
+  }
+
+  /**
+   * Silence counts from the ping, since a hidden tab's timers can run a minute late.
+   * @private
+   * @param {number} ms
+   */
+  pingIn(ms) {
+    const { pingEveryMs, timeoutMs } = this.settings;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.heard = false;
+      this.send('{"type":"ping"}');
+      this.timer = setTimeout(() => {
+        if (this.heard) this.pingIn(Math.max(0, pingEveryMs - timeoutMs));
+        else this.drop('the lobby did not answer a ping');
+      }, timeoutMs);
+    }, ms);
+  }
+
+  /**
+   * @private
+   * @param {string} why
+   */
+  drop(why) {
+    this.end(new LobbyError('connection-lost', why));
+  }
+
+  /**
+   * @private
+   * @param {LobbyError} error
+   */
+  end(error) {
+    if (this.over) return;
+    this.close();
+    this.handlers.ended(error);
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {Message | null}
+ */
+function parse(text) {
+  try {
+    const message = JSON.parse(text);
+    return typeof message.type === 'string' ? message : null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {number} closeCode */
+function closure(closeCode = 1006, reason = '') {
+  const why = reason ? `: ${reason}` : '';
+  if (reconnects(closeCode)) return new LobbyError('connection-lost', `the connection was lost${why}`, { closeCode });
+  return new LobbyError(closeCode === 4102 ? 'banned' : 'closed', `the lobby closed the connection with ${closeCode}${why}`, { closeCode });
+}

@@ -1,0 +1,38 @@
+/** @typedef {'resume' | 'guestToken' | 'notice' | 'result'} Key */
+
+/** What outlasts a reload of the page. Where storage is blocked or full, it lasts as long as the client. */
+export class Memory {
+  /** @param {import('./options.js').Settings} settings */
+  constructor({ storage, url }) {
+    /** @private */
+    this.name = `foyer:${url}`;
+    /** @private @type {Partial<Record<Key, unknown>>} */
+    this.values = {};
+    try {
+      /** @private */
+      this.storage = storage === undefined && typeof window !== 'undefined' ? window.sessionStorage : storage;
+      this.values = { ...JSON.parse(this.storage?.getItem(this.name) ?? '{}') };
+    } catch {
+      // The player starts afresh.
+    }
+  }
+
+  /** @param {Key} key */
+  get(key) {
+    const value = this.values[key];
+    return typeof value === 'string' ? value : '';
+  }
+
+  /**
+   * @param {Key} key
+   * @param {string} value
+   */
+  set(key, value) {
+    this.values[key] = value;
+    try {
+      this.storage?.setItem(this.name, JSON.stringify(this.values));
+    } catch {
+      // Only a reload would miss it.
+    }
+  }
+}

@@ -1,0 +1,223 @@
+import { Calls } from './calls.js';
+import { Clock } from './clock.js';
+import { Emitter } from './emitter.js';
+import { LobbyError, refusal } from './error.js';
+import { hello } from './hello.js';
+import { Link } from './link.js';
+import { Memory } from './memory.js';
+import { backoff } from './options.js';
+import { INITIAL, NO_PARTS, advance, partsOf } from './state.js';
+
+/** @typedef {import('./protocol.js').Message} Message */
+/** @typedef {import('./state.js').State} State */
+
+/**
+ * @typedef {object} Events
+ * @property {State} change Each new state, before the events that follow from it.
+ * @property {import('./protocol.js').Match} found Each match that is offered, once.
+ * @property {import('./protocol.js').Game} start Each game that the player enters, once.
+ * @property {import('./protocol.js').Result} result Each result, once.
+ * @property {import('./protocol.js').Notice} notice Each notice, once.
+ * @property {import('./protocol.js').Chat} chat What is said in the room.
+ * @property {LobbyError} error The errors that no request returns.
+ * @property {Message} message Messages of a type that the client does not know.
+ */
+
+const TEMPORARY = ['connection-lost', 'unavailable', 'rate-limited'];
+
+/** Keeps a player signed in, over one connection after another, and gathers what the lobby says. */
+export class Session {
+  /**
+   * @param {import('./options.js').Settings} settings
+   * @param {(state: State, before: State) => void} follow Sees each change at once.
+   */
+  constructor(settings, follow) {
+    this.settings = settings;
+    this.state = INITIAL;
+    this.clock = new Clock();
+    /** @type {Emitter<Events>} */
+    this.events = new Emitter(['change', 'found', 'start', 'result', 'notice', 'chat', 'error', 'message']);
+    /** After a bye, the player is never signed in afresh. */
+    this.leaving = false;
+    /** @private */
+    this.follow = follow;
+    /** @private */
+    this.memory = new Memory(settings);
+    /** @private */
+    this.calls = new Calls(settings);
+    /** @private The ids last announced. A reloaded page is told of these again, as it must act on them. */
+    this.seen = { match: '', game: '' };
+    /** @private @type {Link | null} */
+    this.link = null;
+    /** @private */
+    this.failures = 0;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    this.timer = undefined;
+    /** @private @type {{resolve: () => void, reject: (error: LobbyError) => void}[]} */
+    this.awaitingWelcome = [];
+  }
+
+  /** @returns {Promise<void>} */
+  start() {
+    if (this.state.status === 'connected') return Promise.resolve();
+    if (this.state.status === 'closed') {
+      this.failures = 0;
+      this.publish({ status: 'connecting' });
+      this.dial();
+    }
+    /** @type {Promise<void>} */
+    const welcomed = new Promise((resolve, reject) => this.awaitingWelcome.push({ resolve, reject }));
+    welcomed.catch(() => {}); // a caller may leave failures to the error event
+    return welcomed;
+  }
+
+  /** @param {LobbyError} [cause] */
+  stop(cause) {
+    if (this.state.status === 'closed') return;
+    clearTimeout(this.timer);
+    this.link?.close();
+    this.calls.use(null);
+    if (this.leaving) this.memory.set('resume', '');
+    this.publish({ status: 'closed', ...(this.leaving && { ...NO_PARTS, rooms: [] }) });
+    this.leaving = false;
+    if (cause) this.events.emit('error', cause);
+    const error = cause ?? new LobbyError('closed', 'the client is closed');
+    this.calls.failAll(error);
+    for (const { reject } of this.awaitingWelcome.splice(0)) reject(error);
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} [fields]
+   * @param {() => void} [applied] Runs on the lobby's `ok`, before its next message.
+   * @returns {Promise<void>}
+   */
+  request(type, fields = {}, applied) {
+    return new Promise((resolve, reject) => {
+      if (this.state.status === 'closed') throw new LobbyError('closed', 'the client is closed; call connect() first');
+      this.calls.add(type, fields, (error) => {
+        if (error) return reject(error);
+        applied?.();
+        resolve();
+      });
+    });
+  }
+
+  /** @param {Partial<State>} changes */
+  publish(changes) {
+    const before = this.state;
+    this.state = advance(before, changes);
+    this.events.emit('change', this.state);
+    // A notice and a result come first: one resume can bring the end of a match and the next one.
+    const { notice, result, match, game } = this.state;
+    if (notice && notice.id !== this.memory.get('notice')) {
+      this.memory.set('notice', notice.id);
+      this.events.emit('notice', notice);
+    }
+    if (result && result.matchId !== this.memory.get('result')) {
+      this.memory.set('result', result.matchId);
+      this.events.emit('result', result);
+    }
+    if (match && match.id !== this.seen.match) {
+      this.seen.match = match.id;
+      this.events.emit('found', match);
+    }
+    if (game && game.id !== this.seen.game) {
+      this.seen.game = game.id;
+      this.events.emit('start', game);
+    }
+    this.follow(this.state, before);
+  }
+
+  /** @private */
+  dial() {
+    const resuming = this.memory.get('resume') !== '';
+    const link = new Link(this.settings, {
+      welcomed: (welcome) => this.welcomed(link, welcome, resuming),
+      received: (message) => this.received(message),
+      ended: (error) => this.ended(link, error),
+    });
+    this.link = link;
+    link.open(hello(this.settings, this.memory, this.state.status === 'reconnecting'));
+  }
+
+  /**
+   * @private
+   * @param {Link} link
+   * @param {Message} welcome
+   * @param {boolean} resumed
+   */
+  welcomed(link, welcome, resumed) {
+    const lost = !resumed && this.state.status === 'reconnecting'
+      ? new LobbyError('state-lost', 'the client could not resume, and signed in afresh') : null;
+    this.memory.set('resume', welcome.resume);
+    if (welcome.token) this.memory.set('guestToken', welcome.token);
+    this.clock.set(welcome.now);
+    // A sign-in empties the lobby's memory of answers, so a repeated request could apply twice.
+    if (lost) this.calls.failAll(lost);
+    this.calls.use(link);
+    this.publish({ status: 'connected', id: welcome.playerId, modes: welcome.modes ?? [], ...NO_PARTS, ...partsOf(welcome.state) });
+    if (lost) this.events.emit('error', lost);
+    for (const { resolve } of this.awaitingWelcome.splice(0)) resolve();
+  }
+
+  /**
+   * @private
+   * @param {Message} message
+   */
+  received(message) {
+    const { match } = this.state;
+    switch (message.type) {
+      case 'state':
+        return this.publish(partsOf(message));
+      case 'accepted':
+        if (!match || match.id !== message.matchId || match.accepted?.includes(message.playerId)) return;
+        return this.publish({ match: { ...match, accepted: [...(match.accepted ?? []), message.playerId] } });
+      case 'rooms':
+        return this.publish({ rooms: message.rooms ?? [] });
+      case 'modes':
+        return this.publish({ modes: message.modes ?? [] });
+      case 'chat':
+        return this.events.emit('chat', { from: message.from, text: message.text, at: message.at });
+      case 'pong':
+        return this.clock.observe(message.now);
+      case 'ok':
+        return this.calls.answer(message.id);
+      case 'error':
+        return message.id ? this.calls.answer(message.id, refusal(message)) : this.events.emit('error', refusal(message));
+      default:
+        return this.events.emit('message', message);
+    }
+  }
+
+  /**
+   * @private
+   * @param {Link} link
+   * @param {LobbyError} error
+   */
+  ended(link, error) {
+    this.calls.use(null);
+    const spent = this.forget(error);
+    if (this.leaving && (error.closeCode === 1000 || !this.memory.get('resume'))) return this.stop();
+    if (spent) return this.dial();
+    if (!TEMPORARY.includes(error.code)) return this.stop(error);
+    this.events.emit('error', error);
+    if (this.state.status === 'connected') this.publish({ status: 'reconnecting' });
+    // A connection that is dropped soon after its welcome counts as a failure.
+    if (performance.now() - link.welcomedAt > this.settings.maxBackoffMs) this.failures = 0;
+    this.timer = setTimeout(() => this.dial(), backoff(this.settings, this.failures++, error));
+  }
+
+  /**
+   * Drops the secret that an error shows to be spent, and says whether there was one.
+   * @private
+   * @param {LobbyError} error
+   */
+  forget({ code }) {
+    const guest = !this.settings.token && !this.settings.steam;
+    const key = code === 'resume-expired' ? 'resume' : code === 'unauthorized' && guest ? 'guestToken' : null;
+    if (!key || !this.memory.get(key)) return false;
+    this.memory.set(key, '');
+    return true;
+  }
+}

@@ -1,0 +1,66 @@
+/**
+ * The client's state machine. `connecting` follows any phase when the connection drops, and `disconnected`
+ * when the client stops. Otherwise: in-lobby → readying → loading → in-game → in-lobby, where the
+ * lobby may skip a step, or call the match off.
+ * @typedef {'disconnected' | 'connecting' | 'in-lobby' | 'readying' | 'loading' | 'in-game'} Phase
+ */
+
+/**
+ * All that the client knows at one moment. Each change makes a new object, which shares the unchanged parts.
+ * @typedef {object} State
+ * @property {'closed' | 'connecting' | 'connected' | 'reconnecting'} status Unless connected, the rest is as last heard.
+ * @property {Phase} phase
+ * @property {string | null} id The player's.
+ * @property {import('./protocol.js').Mode[]} modes
+ * @property {import('./protocol.js').ListedRoom[]} rooms Filled while watching.
+ * @property {import('./protocol.js').Room | null} room
+ * @property {import('./protocol.js').Search | null} search
+ * @property {import('./protocol.js').Queued | null} queued
+ * @property {import('./protocol.js').Match | null} match
+ * @property {import('./protocol.js').Game | null} game
+ * @property {import('./protocol.js').Result | null} result
+ * @property {import('./protocol.js').Notice | null} notice
+ * @property {number} lockedUntil The player cannot queue before this time; 0 if never locked.
+ * @property {boolean} retrying A ticket has timed out, and the client is about to queue again.
+ */
+
+/** The parts that the lobby sends, each as it is when cleared. */
+export const NO_PARTS = Object.freeze({
+  room: null, search: null, queued: null, match: null, game: null, result: null, notice: null, lockedUntil: 0,
+});
+
+/** @type {Readonly<State>} */
+export const INITIAL = Object.freeze({
+  status: 'closed', phase: 'disconnected', id: null, modes: [], rooms: [], retrying: false, ...NO_PARTS,
+});
+
+/**
+ * Picks the parts that this version knows.
+ * @param {Record<string, unknown>} [sent]
+ * @returns {Partial<State>}
+ */
+export function partsOf(sent = {}) {
+  const known = Object.entries(NO_PARTS).filter(([name]) => name in sent);
+  return Object.fromEntries(known.map(([name, cleared]) => [name, sent[name] ?? cleared]));
+}
+
+/**
+ * @param {State} state
+ * @param {Partial<State>} changes
+ * @returns {Readonly<State>}
+ */
+export function advance(state, changes) {
+  const next = { ...state, ...changes };
+  return Object.freeze({ ...next, phase: phaseOf(next) });
+}
+
+/**
+ * @param {State} state
+ * @returns {Phase}
+ */
+function phaseOf({ status, match, game }) {
+  if (status === 'closed') return 'disconnected';
+  if (status !== 'connected') return 'connecting';
+  if (game) return game.phase === 'loading' ? 'loading' : 'in-game';
+  return match ? 'readying' : 'in-lobby';
+}

@@ -1,0 +1,77 @@
+/** @typedef {import('./state.js').State} State */
+
+const TIMEOUTS = ['queue-timeout', 'insufficient-players'];
+
+/** The ticket that this client made, which it makes again after a timeout if the options say so. */
+export class Ticket {
+  /** @param {import('./session.js').Session} session */
+  constructor(session) {
+    /** @private */
+    this.session = session;
+    /** @private @type {{fields: object, attempts: number} | null} */
+    this.held = null;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    this.timer = undefined;
+  }
+
+  /** @param {object} fields */
+  join(fields) {
+    if (this.session.state.retrying) this.forget();
+    return this.session.request('queue/join', fields, () => {
+      const { queued, match } = this.session.state;
+      if (this.session.settings.retryQueue && (queued || match)) this.held = { fields, attempts: 0 };
+    });
+  }
+
+  async leave() {
+    const { retrying } = this.session.state;
+    this.forget();
+    // Between two attempts the lobby has no ticket, unless the next is already on its way.
+    await this.session.request('queue/leave').catch((error) => {
+      if (!retrying || error.code !== 'not-found') throw error;
+    });
+  }
+
+  /**
+   * @param {State} state
+   * @param {State} before
+   */
+  follow({ status, room, queued, match, game, notice, retrying }, before) {
+    const { held, session } = this;
+    if (!held) return;
+    const { retryQueue } = session.settings;
+    const { attempts = 3, stepMs = 5000, maxMs = 30000 } = typeof retryQueue === 'object' ? retryQueue : {};
+    const timedOut = notice && notice.id !== before.notice?.id && TIMEOUTS.includes(notice.reason);
+    if (status === 'closed' || game || room?.id !== before.room?.id) {
+      this.forget(); // in another room, the same request would queue another party
+    } else if (queued || match) {
+      clearTimeout(this.timer);
+      if (retrying) session.publish({ retrying: false });
+    } else if (timedOut && held.attempts < attempts) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.again(held), Math.min(++held.attempts * stepMs, maxMs));
+      session.publish({ retrying: true });
+    } else if (!retrying) {
+      this.forget(); // the ticket ended in another way
+    }
+  }
+
+  /**
+   * @private
+   * @param {{fields: object}} held
+   */
+  again(held) {
+    this.session.request('queue/join', held.fields).catch((error) => {
+      if (this.held !== held) return;
+      this.forget();
+      this.session.events.emit('error', error);
+    });
+  }
+
+  /** @private */
+  forget() {
+    clearTimeout(this.timer);
+    this.held = null;
+    if (this.session.state.retrying) this.session.publish({ retrying: false });
+  }
+}
