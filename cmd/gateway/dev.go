@@ -19,6 +19,7 @@ const (
   players    %s
   admin      http://%s
   admin key  %s
+  dashboard  %s
   redis      %s
 %s
 `
@@ -66,9 +67,18 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	}, s.metrics, logger))
 	return s.run(ctx, func(ctx context.Context) error {
 		socket := "ws://" + s.public.Local() + "/v1/ws"
-		fmt.Printf(devBanner, devBots, socket, s.admin.Local(), shownKey, shownRedis, cfg.Summary())
+		fmt.Printf(devBanner, devBots, socket, s.admin.Local(), shownKey, dashboardLink(s.admin.Local(), madeKey), shownRedis, cfg.Summary())
 		return dev.RunBots(ctx, dev.BotOptions{URL: socket, Count: devBots, Out: os.Stdout, Finish: s.realms[0].lobby.Finish})
 	})
+}
+
+// dashboardLink carries a key that was made for this run, and never the config's own.
+func dashboardLink(address string, madeKey config.Secrets) string {
+	link := "http://" + address + "/dashboard/"
+	if len(madeKey) > 0 {
+		link += "#key=" + madeKey[0]
+	}
+	return link
 }
 
 // forDev adds to a config what the bots need, and lets in pages that a local
