@@ -126,6 +126,8 @@ type Client struct {
 	leaving bool               // after Bye, the client never signs in afresh
 	cancel  context.CancelFunc // ends Run; nil before it
 	failure error              // why the client is not connected
+
+	stopPolling context.CancelFunc // nil unless a search is being polled
 }
 
 var defaultDialer = &websocket.Dialer{

@@ -31,8 +31,8 @@ func (c *Client) UpdatePlayer(ctx context.Context, update protocol.PlayerUpdate)
 	return c.do(ctx, &update)
 }
 
-// WatchRooms keeps [State.Rooms] filled with the open public rooms, on this
-// connection and those that follow.
+// WatchRooms keeps [State.Rooms] filled with the open public rooms that pass the
+// filter, on this connection and those that follow.
 func (c *Client) WatchRooms(ctx context.Context, filter protocol.RoomFilter) error {
 	return c.do(ctx, &protocol.RoomsWatch{Filter: filter})
 }

@@ -124,6 +124,7 @@ func (c *Client) apply(message protocol.Message) error {
 // holds c.mu.
 func (c *Client) publish(next State) {
 	c.followTicket(&next)
+	c.followSearch(next)
 	c.state = next
 	if c.changed != nil {
 		close(c.changed)
