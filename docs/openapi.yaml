@@ -21,6 +21,7 @@ tags:
   - {name: players, description: "Look-up, kicks, bans, ratings and attributes"}
   - {name: rooms, description: Rooms of players}
   - {name: matches, description: "Games, their results and their backfill"}
+  - {name: servers, description: The registry of game servers}
   - {name: tickets, description: Matchmaking for players who have no socket}
   - {name: webhooks, description: "What Foyer sends, signed as Standard Webhooks describes"}
 
@@ -138,6 +139,33 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /dashboard:
+    get:
+      operationId: findDashboard
+      tags: [operations]
+      summary: Find the dashboard
+      security: []
+      responses:
+        "302": {description: A redirect to `/dashboard/`.}
+  /dashboard/:
+    get:
+      operationId: getDashboard
+      tags: [operations]
+      summary: Open the operator's dashboard
+      description: The page holds no data. It asks for the admin key, and reads this API with it.
+      security: []
+      responses:
+        "200": {description: The page.}
+  /dashboard/{file}:
+    parameters: [{name: file, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getDashboardFile
+      tags: [operations]
+      summary: Read a script, style sheet or picture of the dashboard
+      security: []
+      responses:
+        "200": {description: The file.}
+        "404": {description: There is no such file.}
   /debug/pprof/{profile}:
     get:
       operationId: getProfile
@@ -474,6 +502,58 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/servers:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: listServers
+      tags: [servers]
+      summary: List the game servers
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of servers.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ServerPage"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/servers/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}, description: "A server's id, of its own choosing."}
+      - $ref: "#/components/parameters/realm"
+    put:
+      operationId: putServer
+      tags: [servers]
+      summary: Send a game server's heartbeat
+      description: It replaces the last one whole. A server that sends none for `serverExpiry` is removed.
+      servers: *both
+      security: [{serverKey: []}, {adminKey: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Heartbeat"}}}
+      responses:
+        "200":
+          description: The server as it was understood, and the match that has it.
+          content: {application/json: {schema: {$ref: "#/components/schemas/HeartbeatAnswer"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteServer
+      tags: [servers]
+      summary: Remove a game server, if it is there
+      servers: *both
+      security: [{serverKey: []}, {adminKey: []}]
+      responses:
+        "204": {description: It is done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/tickets:
     parameters:
       - $ref: "#/components/parameters/realm"
@@ -623,6 +703,10 @@ components:
       type: http
       scheme: bearer
       description: One of the config's `adminKey`. It works on the admin port alone.
+    serverKey:
+      type: http
+      scheme: bearer
+      description: One of the config's `serverKey`. It works on both ports, for heartbeats and deleting servers alone.
     matchToken:
       type: http
       scheme: bearer
@@ -817,7 +901,7 @@ components:
 
     Room:
       type: object
-      required: [id, code, name, mode, host, maxPlayers, minPlayers, private, open, stage, members]
+      required: [id, code, name, mode, host, maxPlayers, minPlayers, private, open, stage, members, app]
       properties:
         id: {type: string}
         code: {type: string, description: What friends type in order to join.}
@@ -830,7 +914,19 @@ components:
         open: {type: boolean}
         joinInProgress: {type: boolean}
         settings: {$ref: "#/components/schemas/GameData"}
-        stage: {type: string, enum: [lobby, queued, ready, playing]}
+        meta: {type: object, description: What watchers can filter on., additionalProperties: {type: string}}
+        offer:
+          description: Present while `room/find` can find the room.
+          type: object
+          required: [profile, props]
+          properties:
+            profile: {type: string}
+            props: {type: [object, "null"], additionalProperties: {type: integer}}
+            ttlSeconds: {type: integer}
+        app: {type: string, description: The game whose servers it can find.}
+        category: {type: string}
+        criteria: {$ref: "#/components/schemas/Criteria"}
+        stage: {type: string, enum: [lobby, queued, searching, ready, playing]}
         members:
           type: array
           description: In order of arrival.
@@ -843,6 +939,25 @@ components:
               ready: {type: boolean}
               connected: {type: boolean}
               team: {type: integer}
+    Criteria:
+      description: Which server a room looks for, as finding.md describes.
+      type: object
+      properties:
+        regions: {type: array, items: {type: string}}
+        countryIds: {type: array, items: {type: string}}
+        categoryIds: {type: array, items: {type: string}}
+        tags: {type: array, items: {type: string}}
+        keyword: {type: string}
+        mapName: {type: string}
+        gameMode: {type: string}
+        minSlots: {type: integer}
+        maxPlayers: {type: integer}
+        emptyOnly: {type: boolean}
+        officialOnly: {type: boolean}
+        noPassword: {type: boolean}
+        freshOnly: {type: boolean}
+        preferEmpty: {type: boolean}
+        autoAssign: {type: boolean}
     RoomPage:
       type: object
       required: [items]
@@ -957,6 +1072,47 @@ components:
         seats: {$ref: "#/components/schemas/Seats"}
         left: {$ref: "#/components/schemas/PlayerIDs"}
         data: {$ref: "#/components/schemas/GameData"}
+
+    Heartbeat:
+      description: A missing field is empty.
+      type: object
+      properties:
+        app: {type: string, description: The default is the realm's name.}
+        name: {type: string}
+        address: {type: string, description: "Where players connect, in any form."}
+        region: {type: string}
+        country: {type: string}
+        category: {type: string}
+        tags: {type: array, maxItems: 32, items: {type: string}}
+        players: {type: integer, minimum: 0, maximum: 100000}
+        maxPlayers: {type: integer, minimum: 0, maximum: 100000}
+        official: {type: boolean}
+        password: {type: boolean, description: Whether it has one.}
+        map: {type: string}
+        gameMode: {type: string}
+    ServerStatus:
+      allOf:
+        - $ref: "#/components/schemas/Heartbeat"
+        - type: object
+          required: [id, seen, reserved]
+          properties:
+            id: {type: string}
+            seen: {$ref: "#/components/schemas/Time"}
+            reserved: {type: integer, description: The slots that are held for players.}
+            matchId: {type: string, description: Present while a match has the whole server.}
+    HeartbeatAnswer:
+      allOf:
+        - $ref: "#/components/schemas/ServerStatus"
+        - type: object
+          properties:
+            match: {$ref: "#/components/schemas/MatchStatus"}
+            matchToken: {type: string, description: "Reads, finishes and backfills that match alone."}
+    ServerPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ServerStatus"}}
+        next: {$ref: "#/components/schemas/Cursor"}
 
     TicketRequest:
       type: object

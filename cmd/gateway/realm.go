@@ -11,6 +11,7 @@ import (
 	"github.com/foyer/foyer/internal/handoff"
 	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
 )
 
 // realm is a lobby whose hooks come from the config file.
@@ -39,6 +40,11 @@ func (r *realm) keys(cfg config.Config) signing.Ring {
 	return signing.Ring{Configured: cfg.SigningKey, Shared: func() []byte { return r.lobby.Secret() }}
 }
 
+// takeServer lets hooks be built before the lobby is.
+func (r *realm) takeServer(ctx context.Context, matchID, app string) (protocol.Server, error) {
+	return r.lobby.TakeServer(ctx, matchID, app)
+}
+
 // hooks returns the hooks that a config asks for, and changes nothing.
 func (r *realm) hooks(cfg config.Config) (hooks lobby.Hooks, err error) {
 	hooks.Admit = r.admit
@@ -50,7 +56,7 @@ func (r *realm) hooks(cfg config.Config) (hooks lobby.Hooks, err error) {
 	if hooks.RatingOf, err = auth.NewRatingOf(cfg.Auth.Ratings, r.name); err != nil {
 		return hooks, err
 	}
-	err = handoff.Install(&hooks, cfg.Handoff, r.keys(cfg))
+	err = handoff.Install(&hooks, cfg.Handoff, r.keys(cfg), r.takeServer)
 	return hooks, err
 }
 

@@ -164,6 +164,33 @@ func TestABadFileIsRefusedAndTheOldConfigStays(t *testing.T) {
 	g.expectReloads(1, len(bad), 1)
 }
 
+func TestTheServerKeyRotatesAndTheRegistryStartsGames(t *testing.T) {
+	t.Parallel()
+	const base = withGuests + "start: {registry: {}}\nserverKey: "
+	g := startTuned(t, programtest.ConfigFile(t, base+oldKey))
+	beat := func(key string, want int) {
+		request, err := http.NewRequestWithContext(g.ctx, http.MethodPut, "http://"+g.public+"/v1/servers/one", strings.NewReader(`{"maxPlayers":2}`))
+		g.ok(err)
+		request.Header.Set("Authorization", "Bearer "+key)
+		response, err := http.DefaultClient.Do(request)
+		g.ok(err)
+		if g.ok(response.Body.Close()); response.StatusCode != want {
+			t.Fatalf("a heartbeat got %d, want %d", response.StatusCode, want)
+		}
+	}
+	beat(oldKey, http.StatusOK)
+	beat(newKey, http.StatusUnauthorized)
+	g.apply(base + "[" + newKey + "]")
+	beat(oldKey, http.StatusUnauthorized)
+	beat(newKey, http.StatusOK)
+
+	ann := g.player("", nil)
+	g.ok(ann.CreateRoom(g.ctx, protocol.RoomCreate{Name: "den"}))
+	g.ok(ann.SetReady(g.ctx, true))
+	g.ok(ann.StartRoom(g.ctx))
+	g.until(ann, func(s client.State) bool { return s.Game != nil && strings.Contains(string(s.Game.Data), `"id":"one"`) })
+}
+
 func TestKeysRotate(t *testing.T) {
 	t.Parallel()
 	const base = withGuests + "modes: [{id: a}]\n"

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/internal/web"
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
@@ -73,8 +75,11 @@ func (s *server) configure(cfg config.Config) (err error) {
 
 func (s *server) configurePorts(cfg config.Config) {
 	realms := s.served(cfg)
-	s.sockets.Configure(cfg.Access, admin.Public(realms, s.logger))
-	s.api.Set(admin.New(admin.Options{Ready: s.sockets.Ready, Realms: realms, Keys: cfg.AdminKey, Metrics: s.metrics, Logger: s.logger}))
+	s.sockets.Configure(cfg.Access, func(router chi.Router) {
+		admin.Public(realms, cfg.ServerKey, s.logger)(router)
+		web.MountScreen(router, cfg)
+	})
+	s.api.Set(admin.New(admin.Options{Ready: s.sockets.Ready, Realms: realms, Keys: cfg.AdminKey, ServerKeys: cfg.ServerKey, Metrics: s.metrics, Logger: s.logger}))
 	s.drain.Store(&cfg.Drain)
 }
 

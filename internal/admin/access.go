@@ -35,16 +35,27 @@ func (o Options) checkKey(r *http.Request) error {
 	if len(o.Keys) == 0 {
 		return protocol.NotFound.Errorf("the admin API is off, because the config has no adminKey")
 	}
-	// Comparing hashes hides the key's length as well as its content.
-	given := bearer(r)
-	got := sha256.Sum256([]byte(given))
-	if given == "" || !slices.ContainsFunc(o.Keys, func(key string) bool {
-		want := sha256.Sum256([]byte(key))
-		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
-	}) {
+	if !bearsOneOf(r, o.Keys) {
 		return protocol.Unauthorized.Errorf(`this route needs "Authorization: Bearer" with the config's adminKey`)
 	}
 	return nil
+}
+
+func (o Options) checkKeyOrServerKey(r *http.Request) error {
+	if !bearsOneOf(r, o.ServerKeys) && !bearsOneOf(r, o.Keys) {
+		return protocol.Unauthorized.Errorf(`this route needs "Authorization: Bearer" with the config's serverKey, or on the admin port its adminKey`)
+	}
+	return nil
+}
+
+// bearsOneOf compares hashes, which hides a key's length as well as its content.
+func bearsOneOf(r *http.Request, keys []string) bool {
+	given := bearer(r)
+	got := sha256.Sum256([]byte(given))
+	return given != "" && slices.ContainsFunc(keys, func(key string) bool {
+		want := sha256.Sum256([]byte(key))
+		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+	})
 }
 
 func (o Options) checkKeyOrMatchToken(r *http.Request) error {

@@ -30,6 +30,9 @@ func TestEveryKeyedRouteRefusesOtherCredentials(t *testing.T) {
 		if !slices.Contains(op.schemes(), "matchToken") {
 			wrong = append(wrong, "Bearer "+own)
 		}
+		if !slices.Contains(op.schemes(), "serverKey") {
+			wrong = append(wrong, "Bearer "+serverKey)
+		}
 		c := api.caller
 		if op.port == publicPort {
 			c, wrong = api.public, append(wrong, "Bearer "+key)

@@ -24,8 +24,10 @@ type Options struct {
 	Ready func() error
 	// Realms are what the API acts on. A matcher has none, and so no API.
 	Realms httpapi.Realms
-	// Keys are the bearer keys of the API. Without one, only match tokens work.
+	// Keys are the bearer keys of the API. Without one, only game servers' routes work.
 	Keys []string
+	// ServerKeys can only send heartbeats and delete servers.
+	ServerKeys []string
 	// Metrics, if set, are served at /metrics beside those of the runtime and the process.
 	Metrics prometheus.Gatherer
 	Logger  *slog.Logger
@@ -48,19 +50,21 @@ func New(o Options) http.Handler {
 		o.mount(keyed, backendRoutes)
 		o.mount(keyed, routes{"GET /v1/status": o.status})
 		o.mountForGameServers(router)
+		mountDashboard(router)
 	}
 	return router
 }
 
 // Public returns what adds the game servers' routes to the public port. It takes
 // no admin key, so that one which leaks is of no use from the internet.
-func Public(realms httpapi.Realms, logger *slog.Logger) func(chi.Router) {
-	return Options{Realms: realms, Logger: logger}.mountForGameServers
+func Public(realms httpapi.Realms, serverKeys []string, logger *slog.Logger) func(chi.Router) {
+	return Options{Realms: realms, ServerKeys: serverKeys, Logger: logger}.mountForGameServers
 }
 
 func (o Options) mountForGameServers(router chi.Router) {
 	router.Get("/.well-known/jwks.json", o.serveJWKS)
 	o.mount(router.With(guard(o.checkKeyOrMatchToken)), matchRoutes)
+	o.mount(router.With(guard(o.checkKeyOrServerKey)), routes{"PUT /v1/servers/{id}": o.heartbeat, "DELETE /v1/servers/{id}": deleteServer})
 }
 
 func (o Options) mount(router chi.Router, routes routes) {

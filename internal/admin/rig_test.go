@@ -26,8 +26,9 @@ import (
 )
 
 const (
-	key      = "a-test-admin-key-of-at-least-32-bytes"
-	patience = 20 * time.Second
+	key       = "a-test-admin-key-of-at-least-32-bytes"
+	serverKey = "a-test-server-key-of-at-least-32-bytes"
+	patience  = 20 * time.Second
 )
 
 // rig is both ports of a gateway, before real lobbies of the realms eu and us. It
@@ -38,11 +39,16 @@ type rig struct {
 	realms httpapi.Realms
 }
 
-func start(t *testing.T, redisURL string) rig {
+func rules() game.Config {
 	c := game.DefaultConfig()
 	c.ReadyCheck, c.LeaverLock, c.Modes = 0, time.Minute, []game.Mode{game.NewMode("duel", 2, 1)}
 	c.Attributes = map[string]game.Attribute{"avoid": {Type: matchmaker.List}}
-	realms := lobbytest.Realms(t, redisURL, c, "eu", "us")
+	c.Profiles = map[string]map[string]int64{"rank": {"rank": 5}}
+	return c
+}
+
+func start(t *testing.T, redisURL string) rig {
+	realms := lobbytest.Realms(t, redisURL, rules(), "eu", "us")
 	for i := range realms {
 		realms[i].Keys = signing.Ring{Configured: []string{"the signing key", "the signing key before"}}
 	}
@@ -53,10 +59,10 @@ func serveBoth(t *testing.T, realms httpapi.Realms, keys ...string) rig {
 	var public chi.Router
 	g := gateway.New(gateway.Options{Realms: realms, Access: config.Default().Access, Mount: func(router chi.Router) {
 		public = router
-		Public(realms, slog.New(slog.DiscardHandler))(router)
+		Public(realms, []string{serverKey}, slog.New(slog.DiscardHandler))(router)
 	}})
 	lobbytest.Go(t, g.Run)
-	return rig{serve(t, Options{Ready: g.Ready, Realms: realms, Keys: keys}), listen(t, publicPort, public), realms}
+	return rig{serve(t, Options{Ready: g.Ready, Realms: realms, Keys: keys, ServerKeys: []string{serverKey}}), listen(t, publicPort, public), realms}
 }
 
 func serve(t *testing.T, o Options) caller {
@@ -99,7 +105,7 @@ func (c caller) expect(method, path, body string, status int, want string) reply
 		c.t.Fatal(err)
 	}
 	request.Header = c.header.Clone()
-	response, err := http.DefaultClient.Do(request)
+	response, err := http.DefaultTransport.RoundTrip(request) // a redirect is an answer too
 	if err != nil {
 		c.t.Fatal(err)
 	}

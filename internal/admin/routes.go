@@ -23,6 +23,8 @@ var backendRoutes = routes{
 	"GET /v1/matches":         listGames,
 	"DELETE /v1/matches/{id}": endGame,
 
+	"GET /v1/servers": listServers,
+
 	"POST /v1/tickets":        createTicket,
 	"GET /v1/tickets/{id}":    getTicket,
 	"DELETE /v1/tickets/{id}": cancelTicket,

@@ -64,7 +64,7 @@ func TestWebhooksAreAsTheFileSays(t *testing.T) {
 	var admitErr, ratingErr error
 	hooks.Admit, admitErr = auth.NewAdmit(c.Auth, keys, slog.New(slog.DiscardHandler))
 	hooks.RatingOf, ratingErr = auth.NewRatingOf(config.RatingWebhook{Webhook: backend.URL, Secret: secret}, "eu")
-	if err := errors.Join(admitErr, ratingErr, handoff.Install(&hooks, c.Handoff, keys)); err != nil {
+	if err := errors.Join(admitErr, ratingErr, handoff.Install(&hooks, c.Handoff, keys, nil)); err != nil {
 		t.Fatal(err)
 	}
 

@@ -22,8 +22,14 @@ type Config struct {
 	// Realms are separate pools of players. The first is the default.
 	Realms []string `yaml:"realms"`
 	Auth   Auth     `yaml:"auth"`
+	// LobbyScreen serves a lobby for browsers, and the JavaScript client, on the
+	// public port.
+	LobbyScreen bool `yaml:"lobbyScreen"`
 	// AdminKey is the bearer key of the admin API, which is off without one.
 	AdminKey Secrets `yaml:"adminKey"`
+	// ServerKey is the bearer key of game servers. It can only send heartbeats to the
+	// registry and delete servers from it, on either port.
+	ServerKey Secrets `yaml:"serverKey"`
 	// SigningKey signs the tokens that Foyer issues. Without one, each realm uses a
 	// random key that is kept in Redis.
 	SigningKey Secrets `yaml:"signingKey"`

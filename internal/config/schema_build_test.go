@@ -56,7 +56,7 @@ var (
 		"Attribute.Type":     "What the attribute holds: text, a number, a list of texts, or a table of names with numbers.",
 		"Rule.Name":          "Names the rule in its mode, and is the default of attribute.",
 		"Rule.Kind":          "What the rule asks of the tickets of a match.",
-		"Handoff.Start":      "The hook that finds a server for each game: a webhook, or Agones.",
+		"Handoff.Start":      "The hook that finds a server for each game: a webhook, Agones, or the registry.",
 	}
 )
 

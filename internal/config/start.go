@@ -45,11 +45,18 @@ type Start struct {
 	// Webhook is the URL that is asked for a game server.
 	Webhook string `yaml:"webhook"`
 	// Secret signs the webhook, in the form of Standard Webhooks.
-	Secret Secrets `yaml:"secret"`
-	Agones *Agones `yaml:"agones"`
+	Secret   Secrets   `yaml:"secret"`
+	Agones   *Agones   `yaml:"agones"`
+	Registry *Registry `yaml:"registry"`
 	// AttemptTimeout bounds one request. The config's StartTimeout bounds all
 	// attempts together.
 	AttemptTimeout time.Duration `yaml:"attemptTimeout"`
+}
+
+// Registry gives each match an empty server in its region, from those that send heartbeats.
+type Registry struct {
+	// App is that of the servers. The default is the realm's name.
+	App string `yaml:"app"`
 }
 
 func defaultStart() Start { return Start{AttemptTimeout: defaultAttemptTimeout} }
@@ -57,6 +64,7 @@ func defaultStart() Start { return Start{AttemptTimeout: defaultAttemptTimeout} 
 func (s *Start) validate(path string) error {
 	return cmp.Or(
 		require(s.Webhook == "" || s.Agones == nil, path, "must have either webhook or agones, not both"),
+		require(s.Registry == nil || s.Webhook == "" && s.Agones == nil, path, "must not have webhook or agones beside registry"),
 		validateWebhook(path, s.Webhook, s.Secret),
 		s.Agones.validate(path+".agones"),
 		require(s.AttemptTimeout > 0, path+".attemptTimeout", "must be more than 0s, not %v", s.AttemptTimeout),
@@ -69,6 +77,8 @@ func (s *Start) describe() string {
 		return serverOf(s.Webhook)
 	case s.Agones != nil:
 		return s.Agones.describe()
+	case s.Registry != nil:
+		return "the registry's servers of " + cmp.Or(s.Registry.App, "each realm")
 	default:
 		return "none"
 	}

@@ -23,7 +23,11 @@ func TestBadHandoff(t *testing.T) {
 		"start:\n agones:\n  fleet: a\n  regions:\n   eu: {namespace: a/b}":        ":5: start.agones.regions.eu.namespace must be",
 		"events: {webhook: 'https://x'}":                                           "events.secret must be",
 		"events: {" + hook + ", types: [match.start]}":                             "events.types[0] must be one of match.cancel, match.finish",
-		"joinTokenLifetime: 0s":                                                    "joinTokenLifetime must be 1s or more",
+		"start: {registry: {}, agones: {fleet: a}}":                                "start must not have webhook or agones beside registry",
+		"serverKey: short": "serverKey must be at least 32 bytes",
+		"adminKey: &k " + hookSecret + "\nserverKey: [*k]": ":2: serverKey must differ",
+		"start: {" + hook + "}\nserverKey: " + hookSecret:  ":2: serverKey must differ",
+		"joinTokenLifetime: 0s":                            "joinTokenLifetime must be 1s or more",
 	} {
 		if _, err := readText(text); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -22,9 +22,11 @@ func (c *Config) Validate() error {
 		validateRealms(c.Realms),
 		c.Auth.validate(c.Modes),
 		validateSecrets("adminKey", c.AdminKey),
+		validateSecrets("serverKey", c.ServerKey),
 		validateSecrets("signingKey", c.SigningKey),
 		require(!overlap(c.AdminKey, c.Auth.JWTSecret), "adminKey", "must differ from auth.jwtSecret"),
 		require(!overlap(c.SigningKey, slices.Concat(c.AdminKey, c.Auth.JWTSecret)), "signingKey", "must differ from adminKey and auth.jwtSecret"),
+		require(!overlap(c.ServerKey, c.otherSecrets()), "serverKey", "must differ from every other secret, since each game server has it"),
 		require(c.ConnectsPerMinute >= 0, "connectsPerMinute", "must be 0 (no limit) or more, not %d", c.ConnectsPerMinute),
 		require(c.ConnectionsPerAddress >= 0, "connectionsPerAddress", "must be 0 (no limit) or more, not %d", c.ConnectionsPerAddress),
 		require(c.Drain.Delay >= 0, "drain.delay", "must be 0s or more, not %v", c.Drain.Delay),
@@ -33,6 +35,15 @@ func (c *Config) Validate() error {
 		c.validateHandoff(c.Modes),
 		c.Config.Validate(),
 	)
+}
+
+// otherSecrets are those that a game server must not learn from its own key.
+func (c *Config) otherSecrets() Secrets {
+	all := slices.Concat(c.AdminKey, c.SigningKey, c.Auth.JWTSecret, c.Auth.Steam.Key, c.Auth.Admit.Secret, c.Auth.Ratings.Secret, c.Start.Secret, c.Events.Secret)
+	for _, start := range c.ModeStarts {
+		all = append(all, start.Secret...)
+	}
+	return all
 }
 
 func validateRealms(realms []string) error {

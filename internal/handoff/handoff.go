@@ -22,12 +22,14 @@ type starter interface {
 }
 
 // newStarter returns nil for a config that has no hook.
-func newStarter(c config.Start) (starter, error) {
+func newStarter(c config.Start, take TakeServer) (starter, error) {
 	switch {
 	case c.Webhook != "":
 		return newWebhook(c)
 	case c.Agones != nil:
 		return newAgones(c)
+	case c.Registry != nil:
+		return registry{take, c.Registry.App}, nil
 	default:
 		return nil, nil
 	}
@@ -35,26 +37,27 @@ func newStarter(c config.Start) (starter, error) {
 
 // Install sets the hooks that c asks for. It leaves the others unset, since the
 // lobby does less work for a game when nobody has to be called.
-func Install(hooks *lobby.Hooks, c config.Handoff, keys signing.Ring) error {
-	usual, err := newStarter(c.Start)
+func Install(hooks *lobby.Hooks, c config.Handoff, keys signing.Ring, take TakeServer) error {
+	usual, err := newStarter(c.Start, take)
 	if err != nil {
 		return fmt.Errorf("the start hook: %w", err)
 	}
 	s, needed := starters{usual: usual, byMode: map[string]starter{}, keys: keys}, usual != nil
 	for mode, own := range c.ModeStarts {
-		if s.byMode[mode], err = newStarter(own); err != nil {
+		if s.byMode[mode], err = newStarter(own, take); err != nil {
 			return fmt.Errorf("the start hook of mode %s: %w", mode, err)
 		}
 		needed = needed || s.byMode[mode] != nil
 	}
 	if needed {
-		joins := &tokens.Joins{Keys: keys, Lifetime: c.JoinTokenLifetime}
 		hooks.OnStart = s.start
-		hooks.JoinToken = func(pass game.Pass) string {
-			// This fails only without keys, which a lobby has before it serves players.
-			token, _ := joins.Sign(pass, time.Now())
-			return token
-		}
+	}
+	// A room that has found its own server needs these even without a start hook.
+	joins := &tokens.Joins{Keys: keys, Lifetime: c.JoinTokenLifetime}
+	hooks.JoinToken = func(pass game.Pass) string {
+		// This fails only without keys, which a lobby has before it serves players.
+		token, _ := joins.Sign(pass, time.Now())
+		return token
 	}
 	return installEvents(hooks, c.Events)
 }

@@ -49,7 +49,7 @@ func install(t *testing.T, format string, args ...any) (hooks lobby.Hooks, err e
 	t.Helper()
 	c, err := config.Load(writeFile(t, fmt.Sprintf(format, args...)))
 	must(t, err)
-	err = Install(&hooks, c.Handoff, keys)
+	err = Install(&hooks, c.Handoff, keys, nil)
 	return hooks, err
 }
 
@@ -110,10 +110,10 @@ func TestAModeHasItsOwnHook(t *testing.T) {
 func TestOnlyTheHooksAskedForAreSet(t *testing.T) {
 	section, _ := backend(t, 200, "")
 	for file, want := range map[string]string{
-		"modes: [{id: a, start: {}}]":                    "false false false false",
+		"modes: [{id: a, start: {}}]":                    "false true false false",
 		"start: {" + section + "}":                       "true true false false",
-		"events: {" + section + "}":                      "false false true true",
-		"events: {types: match.finish, " + section + "}": "false false false true",
+		"events: {" + section + "}":                      "false true true true",
+		"events: {types: match.finish, " + section + "}": "false true false true",
 	} {
 		h, err := install(t, "%s", file)
 		must(t, err)

@@ -1,0 +1,51 @@
+package admin
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/tokens"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+func listServers(l *lobby.Lobby, r *http.Request) (any, error) { return page(r, l.Servers) }
+
+func deleteServer(l *lobby.Lobby, r *http.Request) (any, error) {
+	return nil, l.DeleteServer(r.Context(), httpapi.Param(r, "id"))
+}
+
+// heartbeat answers with the match that has the server, if any. Nothing calls a server
+// of the registry, so this is how it learns of one.
+func (o Options) heartbeat(l *lobby.Lobby, r *http.Request) (any, error) {
+	realm, err := o.realmWithKeys(r)
+	if err != nil {
+		return nil, err
+	}
+	var beat protocol.Server
+	if err := readBody(r, &beat); err != nil {
+		return nil, err
+	}
+	beat.ID = httpapi.Param(r, "id")
+	var answer struct {
+		game.ServerStatus
+		Match      *game.MatchStatus `json:"match,omitempty"`
+		MatchToken string            `json:"matchToken,omitempty"`
+	}
+	if answer.ServerStatus, err = l.PutServer(r.Context(), beat); err != nil || answer.MatchID == "" {
+		return answer, err
+	}
+	match, err := l.Match(r.Context(), answer.MatchID)
+	if errors.Is(err, protocol.NotFound) { // it has just been called off
+		answer.MatchID = ""
+		return answer, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	answer.Match = &match
+	answer.MatchToken, err = tokens.Match(realm.Keys, realm.Name, match.ID)
+	return answer, err
+}
