@@ -62,6 +62,12 @@ func (s *Server) Reserve(now int64, r Reservation) {
 	s.Reservations = append(slices.DeleteFunc(s.Reservations, func(old Reservation) bool { return old.over(now) }), r)
 }
 
+// Holds reports whether the server, which may be nil, has a holder's reservation. One
+// that has left the registry and come back has none, and may have given the slots away.
+func (s *Server) Holds(holder string) bool {
+	return s != nil && slices.ContainsFunc(s.Reservations, func(r Reservation) bool { return r.Holder == holder && r.Until == 0 })
+}
+
 // Release ends a holder's reservation, if it and its server are still there. If its
 // players may be on their way, that takes a while.
 func (tx *Tx) Release(server, holder string, onTheirWay bool) {

@@ -11,9 +11,12 @@ import (
 
 // Heartbeat stores what a server says of itself. It adds a server only if there is room.
 func Heartbeat(tx *state.Tx, beat protocol.Server, room bool) (*state.Server, error) {
+	if beat.ID == "" {
+		return nil, protocol.BadRequest.Errorf("the id must not be empty")
+	}
 	beat.App, beat.Name, beat.Tags = cmp.Or(beat.App, tx.Realm), text.Clean(beat.Name, maxText), append([]string{}, beat.Tags...)
 	if err := cmp.Or(
-		checkList("the id", []string{beat.ID}), CheckText("app", beat.App), CheckText("address", beat.Address),
+		CheckText("the id", beat.ID), CheckText("app", beat.App), CheckText("address", beat.Address),
 		CheckText("region", beat.Region), CheckText("country", beat.Country), CheckText("category", beat.Category),
 		CheckText("map", beat.Map), CheckText("gameMode", beat.GameMode), checkList("tags", beat.Tags),
 		checkCount("players", beat.Players), checkCount("maxPlayers", beat.MaxPlayers),
@@ -42,7 +45,7 @@ func Take(tx *state.Tx, matchID, app string) (protocol.Server, error) {
 		return protocol.Server{}, protocol.NotFound.Errorf("there is no match %.64q that is starting", matchID)
 	}
 	if m.Server != "" {
-		if s := tx.FindServer(m.Server); s != nil {
+		if s := tx.FindServer(m.Server); s.Holds(m.ID) {
 			return s.Server, nil
 		}
 	}

@@ -130,7 +130,7 @@ func End(tx *state.Tx, r *state.Room, playing bool) {
 // Use ends a search whose room goes to play, and returns its server as it is now.
 func Use(tx *state.Tx, r *state.Room) (*protocol.Server, error) {
 	server := tx.FindServer(tx.SearchOf(r).Search.Server.ID)
-	if server == nil {
+	if !server.Holds(r.ID) {
 		return nil, protocol.NotFound.Errorf("the server has left the registry; cancel, and search again")
 	}
 	End(tx, r, true)
