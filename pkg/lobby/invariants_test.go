@@ -56,6 +56,16 @@ var breakages = []breakage{
 	breaking("room", "it waits for a match that none of its members is in", func(r *state.Room) { r.Match = "none" }),
 	breaking("room", "its stage is %s and should be %s", func(r *state.Room) { r.Stage = protocol.StageLobby }),
 
+	breaking("room", "it has no search", func(r *state.Room) { r.Ticket, r.Stage = "", protocol.StageSearching }),
+	breaking("offered room", "its offer's unique id does not lead to it", func(r *state.Room) { r.Offer.Name = "none" }),
+	breaking("offered room", "its deadline does not follow its offer", func(r *state.Room) { r.Offer.TTLSeconds = 5 }),
+	breaking("named offer", "its room %s does not have this offer", func(o *state.NamedOffer) { o.Room = "none" }),
+	breaking("search", "it has no deadline", func(s *state.Search) { s.Due = 0 }),
+	breaking("search", "its room is not at the same stage", func(s *state.Search) { s.Search.Server = nil }),
+	breaking("server", "it has no deadline", func(s *state.Server) { s.Due = 0 }),
+	breaking("server", "it is taken by match %s, which does not have it", func(s *state.Server) { s.Reservations[0].Whole = true }),
+	breaking("server", "it has slots reserved for room %s, which does not have it", func(s *state.Server) { s.Reservations[0].Holder = "none" }),
+
 	breaking("party's ticket", "its player %q has another ticket or room", func(t *state.Ticket) { t.Entrants[1].ID = "solo" }),
 	breaking("party's ticket", "its player %q has another version", func(t *state.Ticket) { t.Version = "2" }),
 	breaking("party's ticket", "its being paused does not follow its players' connections", func(t *state.Ticket) { t.Paused = true }),
@@ -81,6 +91,7 @@ var breakages = []breakage{
 // oneOfEverything fills a realm, and returns the keys of the records that breakages name.
 func oneOfEverything(c *cluster) map[string]string {
 	c.config.Modes[0].LoadTimeout = new(time.Minute)
+	c.config.Profiles = map[string]map[string]int64{"any": {}}
 	p, g, ctx := c.start(1).crowd(9), c.gateways[0], c.t.Context()
 	join2v2 := func(p *player) { p.do(`"queue/join","mode":"2v2"`) }
 	together(p[:4], join2v2)
@@ -102,6 +113,14 @@ func oneOfEverything(c *cluster) map[string]string {
 	order, err := g.CreateTicket(ctx, game.TicketRequest{Mode: "duel", Players: []game.TicketPlayer{{ID: "ordered"}}})
 	c.must(err)
 	c.must(g.Ban(ctx, "cheat", game.Ban{Until: epoch + 60_000}))
+	_, err = g.PutServer(ctx, protocol.Server{ID: "one", MaxPlayers: 2})
+	c.must(err)
+	c.awaitRegistry()
+	seeker := c.signIn("seeker", 0)
+	seeker.do(`"room/create","name":"den","offer":{"profile":"any","uniqueId":"u"}`)
+	seeker.do(`"search/start"`)
+	sought := seeker.view().Room.ID
+	_, offered := c.stored("room/" + sought)
 	ticketOf := func(id string) string {
 		_, record := c.stored("player/" + id)
 		return "ticket/" + record.(*state.Player).Ticket
@@ -112,6 +131,8 @@ func oneOfEverything(c *cluster) map[string]string {
 		"party's ticket": ticketOf("host"), "solo's ticket": ticketOf("solo"), "order's ticket": ticketOf("ordered"),
 		"game": "match/" + p[1].view().Game.ID, "loading": "match/" + p[4].view().Game.ID,
 		"check": "match/" + p[6].view().Match.ID, "offer": "match/" + p[8].view().Match.ID,
+		"offered room": "room/" + sought, "search": "search/" + sought, "server": "server/one",
+		"named offer": (&state.NamedOffer{Name: offered.(*state.Room).Offer.Name}).Key(),
 	}
 }
 

@@ -52,6 +52,7 @@ func (m *monkey) run() {
 	c.Modes[0].QueueTimeout, c.Modes[1].QueueTimeout = 20*time.Second, 8*time.Second
 	c.Modes[1].ReplaceFailed = true
 	c.DeclineDecay, c.LeaverLock, c.Modes[0].LoadTimeout = time.Second, time.Second, new(2*time.Second)
+	c.Profiles, c.ServerExpiry = map[string]map[string]int64{"rank": {"rank": 5}}, 5*time.Second
 	for i := range c.Modes {
 		c.Modes[i].Rating.Algorithm, c.Modes[i].Rating.K = "elo", 1
 	}
@@ -80,7 +81,8 @@ func (m *monkey) run() {
 			p.checkState()
 		}
 	}
-	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish"} {
+	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish",
+		"room/find", "search/start", "search/poll", "search/cancel", "assignment"} {
 		if !m.worked[kind] {
 			m.t.Errorf("no %s ever succeeded, so the test proves little", kind)
 		}
@@ -122,7 +124,7 @@ func (m *monkey) burst() {
 		case p.closeCode() == 0:
 			requests[p] = m.pick(p)
 		}
-		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) && string(g.Data) != `"late"` {
+		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) && string(g.Data) != `"late"` && !strings.HasPrefix(string(g.Data), `{"server":`) {
 			m.t.Errorf("%s was given %s", p.name, g.Data)
 		}
 	}
@@ -139,6 +141,22 @@ func (m *monkey) burst() {
 		}
 	})
 	m.meddle()
+	m.beat()
+}
+
+// beat has a server report or leave, and sees that none promises a slot twice.
+func (m *monkey) beat() {
+	const slots = 3
+	g, ctx, id := m.gateways[m.awake()], m.t.Context(), fmt.Sprint(m.IntN(2))
+	if m.IntN(10) == 0 {
+		m.must(g.DeleteServer(ctx, id))
+		return
+	}
+	status, err := g.PutServer(ctx, protocol.Server{ID: id, MaxPlayers: slots})
+	if m.must(err); status.Reserved > slots {
+		m.t.Errorf("server %s has promised %d of its %d slots", id, status.Reserved, slots)
+	}
+	m.worked["assignment"] = m.worked["assignment"] || status.Reserved > 0
 }
 
 // meddle makes the backend's calls. Its view may be of things that are long over.
@@ -193,14 +211,18 @@ func (m *monkey) pick(p *player) string {
 	queue := fmt.Sprintf(`"queue/join","mode":%q`, m.config.Modes[m.IntN(2)].ID)
 	accept := fmt.Sprintf(`"match/accept","matchId":%q`, id)
 	free := []string{fmt.Sprintf(`"room/create","name":"den","joinInProgress":%t`, m.IntN(2) == 0), join, join, join, fmt.Sprintf(`"room/join","code":%q`, room.Code), queue, queue}
+	offer := fmt.Sprintf(`"offer":{"profile":"rank","props":{"rank":%d},"ttlSeconds":%d,"uniqueId":"u"}`, m.IntN(8), m.IntN(3))
+	free = append(free, fmt.Sprintf(`"room/create","name":"den","criteria":{"autoAssign":%t},%s`, m.IntN(2) == 0, offer),
+		fmt.Sprintf(`"room/find","profiles":["rank"],"props":{"rank":%d},"create":{"name":"den"}`, m.IntN(8)))
+	searching := []string{`"search/poll"`, `"search/cancel"`, `"room/start"`, fmt.Sprintf(`"search/pick","serverId":"%d"`, m.IntN(2))}
 	seated := []string{
-		ready, ready, ready, queue, queue, `"room/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
+		ready, ready, ready, queue, queue, `"room/start"`, `"search/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
 		fmt.Sprintf(`"room/kick","playerId":%q`, target), fmt.Sprintf(`"room/promote","playerId":%q`, target),
 	}
 	offered := []string{accept, accept, accept, accept, accept, fmt.Sprintf(`"match/decline","matchId":%q`, id), `"ping"`}
 	loaded := fmt.Sprintf(`"game/loaded","matchId":%q`, id)
 	playing := []string{loaded, loaded, loaded, fmt.Sprintf(`"game/leave","matchId":%q`, id), fmt.Sprintf(`"game/finish","matchId":%q`, id), `"ping"`}
-	choices := slices.Concat(free, seated, offered, playing, []string{
+	choices := slices.Concat(free, seated, searching, offered, playing, []string{
 		`"bye"`, `"queue/leave"`, `"queue/leave"`, `"room/leave"`, `"room/ready","ready":false`, `"room/team","team":1`,
 		fmt.Sprintf(`"room/update","settings":%d`, m.IntN(2)), fmt.Sprintf(`"player/update","data":{"name":"n%d"}`, m.IntN(2)),
 	})
@@ -210,6 +232,8 @@ func (m *monkey) pick(p *player) string {
 		choices = offered
 	case s.Game != nil:
 		choices = playing
+	case s.Search != nil:
+		choices = searching
 	case s.Room != nil:
 		choices = seated
 	default:
