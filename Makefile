@@ -11,10 +11,14 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 IMAGE ?= foyer:$(VERSION)
 
-.PHONY: help run test soak bench build lint up down image dist verify
+# Debian's, since the shipped declarations depend on the compiler's version.
+ESLINT ?= /usr/bin/eslint
+TSC ?= /usr/bin/tsc
+
+.PHONY: help run test soak bench build lint lint-js types up down image dist verify
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: ## Start a gateway with embedded Redis, a matcher and bots
 	go run ./cmd/gateway --dev
@@ -42,6 +46,19 @@ lint: ## Run golangci-lint and go vet, and check that go.mod is tidy
 	go tool -modfile=tools/go.mod golangci-lint run ./...
 	go vet ./...
 	go mod tidy -diff
+
+# Only Debian's own Node looks for modules where Debian puts them.
+lint-js: export NODE_PATH := /usr/share/nodejs
+lint-js: ## Run ESLint and tsc, and check that the client's declarations are current
+	$(ESLINT) --ignore-path .gitignore --ext .js,.mjs,.cjs --max-warnings 0 --format unix .
+	$(TSC) -p .
+	@fresh=$$(mktemp -d) || exit; trap 'rm -rf "$$fresh"' EXIT; \
+	$(TSC) -p clients/js --outDir "$$fresh" || exit; \
+	diff -ru clients/js/types "$$fresh" || { echo 'The declarations are out of date: run make types.'; exit 1; }
+
+types: ## Write the JavaScript client's declarations from its JSDoc
+	rm -rf clients/js/types
+	$(TSC) -p clients/js
 
 up: ## Start a balancer, two gateways, two matchers and Redis in Docker
 	VERSION='$(VERSION)' deploy/compose/up.sh

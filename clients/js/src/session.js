@@ -132,6 +132,7 @@ export class Session {
   /** @private */
   dial() {
     const resuming = this.memory.get('resume') !== '';
+    /** @type {Link} */
     const link = new Link(this.settings, {
       welcomed: (welcome) => this.welcomed(link, welcome, resuming),
       received: (message) => this.received(message),

@@ -1,0 +1,50 @@
+/** @typedef {{id: string, frame: string, failures: number, settle: (error?: LobbyError) => void}} Call */
+/**
+ * The requests that await an answer. One is under way at a time, so they take effect in order even when
+ * one is repeated, and the lobby still remembers its id.
+ */
+export class Calls {
+    /** @param {import('./options.js').Settings} settings */
+    constructor(settings: import('./options.js').Settings);
+    /** @private */
+    private settings;
+    /** @private Keeps ids apart from those of the page before a reload. It is no secret. */
+    private prefix;
+    /** @private */
+    private count;
+    /** @private @type {Call[]} */
+    private waiting;
+    /** @private @type {import('./link.js').Link | null} */
+    private link;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    private timer;
+    /**
+     * @param {string} type
+     * @param {object} fields
+     * @param {Call['settle']} settle Called once, before the next message is read.
+     */
+    add(type: string, fields: object, settle: Call['settle']): void;
+    /** @param {import('./link.js').Link | null} link The connection to send on from now. */
+    use(link: import('./link.js').Link | null): void;
+    /**
+     * @param {string} id
+     * @param {LobbyError} [error]
+     */
+    answer(id: string, error?: LobbyError | undefined): void;
+    /** @param {LobbyError} error */
+    failAll(error: LobbyError): void;
+    /** @private */
+    private send;
+    /**
+     * @private
+     * @param {number} ms
+     */
+    private sendIn;
+}
+export type Call = {
+    id: string;
+    frame: string;
+    failures: number;
+    settle: (error?: LobbyError) => void;
+};
+import { LobbyError } from "./error.js";

@@ -1,0 +1,35 @@
+/** @param {import('./protocol.js').Message} message An `error` from the lobby. */
+export function refusal(message: import('./protocol.js').Message): LobbyError;
+/** @param {unknown} thrown */
+export function describe(thrown: unknown): string;
+/**
+ * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
+ * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
+ * @typedef {'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned'
+ *   | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host'
+ *   | 'not-ready' | 'busy' | 'locked' | 'unknown-mode' | 'party-too-large'
+ *   | 'connection-lost' | 'state-lost' | 'closed' | (string & {})} ErrorCode
+ */
+/** Why a request or a connection failed. Act on `code`; `message` is English and may change. */
+export class LobbyError extends Error {
+    /**
+     * @param {ErrorCode} code
+     * @param {string} message
+     * @param {{retryAfterMs?: number, closeCode?: number}} [details]
+     */
+    constructor(code: ErrorCode, message: string, details?: {
+        retryAfterMs?: number | undefined;
+        closeCode?: number | undefined;
+    } | undefined);
+    /** @type {ErrorCode} */
+    code: ErrorCode;
+    /** How long waiting helps, or 0. */
+    retryAfterMs: number;
+    /** The code with which the connection was closed, or 0. */
+    closeCode: number;
+}
+/**
+ * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
+ * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
+ */
+export type ErrorCode = 'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned' | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host' | 'not-ready' | 'busy' | 'locked' | 'unknown-mode' | 'party-too-large' | 'connection-lost' | 'state-lost' | 'closed' | (string & {});

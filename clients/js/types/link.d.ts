@@ -1,0 +1,65 @@
+/** @typedef {import('./protocol.js').Message} Message */
+/**
+ * @typedef {object} LinkHandlers
+ * @property {(welcome: Message) => void} welcomed
+ * @property {(message: Message) => void} received
+ * @property {(error: LobbyError) => void} ended Not called after `close`.
+ */
+/** One connection, from its hello to its end. It takes silence for a drop. */
+export class Link {
+    /**
+     * @param {import('./options.js').Settings} settings
+     * @param {LinkHandlers} handlers
+     */
+    constructor(settings: import('./options.js').Settings, handlers: LinkHandlers);
+    /** @private */
+    private settings;
+    /** @private */
+    private handlers;
+    /** @private @type {import('./transport.js').Connection | null} */
+    private connection;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    private timer;
+    /** @private */
+    private over;
+    /** @private Whether the lobby has spoken since the last ping. */
+    private heard;
+    /** When the welcome came, on the monotonic clock. */
+    welcomedAt: number;
+    /** @param {Promise<Message>} greeting The hello, which may have to wait for a token. */
+    open(greeting: Promise<Message>): Promise<void>;
+    /** @param {string} frame */
+    send(frame: string): void;
+    close(): void;
+    /**
+     * @private
+     * @param {string} text
+     */
+    private receive;
+    /**
+     * Silence counts from the ping, since a hidden tab's timers can run a minute late.
+     * @private
+     * @param {number} ms
+     */
+    private pingIn;
+    /**
+     * @private
+     * @param {string} why
+     */
+    private drop;
+    /**
+     * @private
+     * @param {LobbyError} error
+     */
+    private end;
+}
+export type Message = import('./protocol.js').Message;
+export type LinkHandlers = {
+    welcomed: (welcome: Message) => void;
+    received: (message: Message) => void;
+    /**
+     * Not called after `close`.
+     */
+    ended: (error: LobbyError) => void;
+};
+import { LobbyError } from "./error.js";

@@ -1,0 +1,150 @@
+/** Keeps a player signed in, over one connection after another, and gathers what the lobby says. */
+export class Session {
+    /**
+     * @param {import('./options.js').Settings} settings
+     * @param {(state: State, before: State) => void} follow Sees each change at once.
+     */
+    constructor(settings: import('./options.js').Settings, follow: (state: State, before: State) => void);
+    settings: {
+        transport: import("./transport.js").Transport;
+        pingEveryMs: number;
+        timeoutMs: number;
+        minBackoffMs: number;
+        maxBackoffMs: number;
+        /**
+         * A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
+         */
+        url: string;
+        /**
+         * The name that the player asks for.
+         */
+        name?: string | undefined;
+        /**
+         * From the studio's backend. A function is
+         * called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
+         */
+        token?: string | (() => string | Promise<string>) | undefined;
+        /**
+         * Gives a Steam ticket in hex, in place of a token.
+         */
+        steam?: (() => string | Promise<string>) | undefined;
+        /**
+         * The game's.
+         */
+        version?: string | undefined;
+        /**
+         * Keeps the resume secret and a guest's token. The default is
+         * `sessionStorage` where there is one; `null` keeps them in memory.
+         */
+        storage?: import("./options.js").Store | null | undefined;
+        /**
+         * Queues again when a
+         * ticket times out: 3 attempts, after a pause that grows by 5 s, up to 30 s. Off by default.
+         */
+        retryQueue?: boolean | {
+            attempts?: number | undefined;
+            stepMs?: number | undefined;
+            maxMs?: number | undefined;
+        } | undefined;
+    };
+    state: Readonly<import("./state.js").State>;
+    clock: Clock;
+    /** @type {Emitter<Events>} */
+    events: Emitter<Events>;
+    /** After a bye, the player is never signed in afresh. */
+    leaving: boolean;
+    /** @private */
+    private follow;
+    /** @private */
+    private memory;
+    /** @private */
+    private calls;
+    /** @private The ids last announced. A reloaded page is told of these again, as it must act on them. */
+    private seen;
+    /** @private @type {Link | null} */
+    private link;
+    /** @private */
+    private failures;
+    /** @private @type {ReturnType<typeof setTimeout> | undefined} */
+    private timer;
+    /** @private @type {{resolve: () => void, reject: (error: LobbyError) => void}[]} */
+    private awaitingWelcome;
+    /** @returns {Promise<void>} */
+    start(): Promise<void>;
+    /** @param {LobbyError} [cause] */
+    stop(cause?: LobbyError | undefined): void;
+    /**
+     * @param {string} type
+     * @param {object} [fields]
+     * @param {() => void} [applied] Runs on the lobby's `ok`, before its next message.
+     * @returns {Promise<void>}
+     */
+    request(type: string, fields?: object | undefined, applied?: (() => void) | undefined): Promise<void>;
+    /** @param {Partial<State>} changes */
+    publish(changes: Partial<State>): void;
+    /** @private */
+    private dial;
+    /**
+     * @private
+     * @param {Link} link
+     * @param {Message} welcome
+     * @param {boolean} resumed
+     */
+    private welcomed;
+    /**
+     * @private
+     * @param {Message} message
+     */
+    private received;
+    /**
+     * @private
+     * @param {Link} link
+     * @param {LobbyError} error
+     */
+    private ended;
+    /**
+     * Drops the secret that an error shows to be spent, and says whether there was one.
+     * @private
+     * @param {LobbyError} error
+     */
+    private forget;
+}
+export type Message = import('./protocol.js').Message;
+export type State = import('./state.js').State;
+export type Events = {
+    /**
+     * Each new state, before the events that follow from it.
+     */
+    change: State;
+    /**
+     * Each match that is offered, once.
+     */
+    found: import('./protocol.js').Match;
+    /**
+     * Each game that the player enters, once.
+     */
+    start: import('./protocol.js').Game;
+    /**
+     * Each result, once.
+     */
+    result: import('./protocol.js').Result;
+    /**
+     * Each notice, once.
+     */
+    notice: import('./protocol.js').Notice;
+    /**
+     * What is said in the room.
+     */
+    chat: import('./protocol.js').Chat;
+    /**
+     * The errors that no request returns.
+     */
+    error: LobbyError;
+    /**
+     * Messages of a type that the client does not know.
+     */
+    message: Message;
+};
+import { Clock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import { LobbyError } from "./error.js";
