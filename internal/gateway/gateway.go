@@ -151,10 +151,7 @@ func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 	}
 	s := newSocket(ws, g.pingEvery)
 	g.track(s)
-	go func() {
-		defer g.freePlace(address, s)
-		s.serve(realm.Lobby.Connect(s, address.String()))
-	}()
+	s.serve(realm.Lobby.Connect(s, address.String()), func() { g.freePlace(address, s) })
 }
 
 var errDraining = protocol.Unavailable.Errorf("the gateway is shutting down").RetryAfter(time.Second)

@@ -54,23 +54,31 @@ func newSocket(ws *websocket.Conn, pingEvery time.Duration) *socket {
 	return s
 }
 
-// serve carries the client's messages to its session until either side closes.
-func (s *socket) serve(session *lobby.Session) {
+// serve carries the client's messages to its session until either side closes, and
+// then calls done. It returns at once.
+func (s *socket) serve(session *lobby.Session, done func()) {
 	s.mu.Lock()
 	s.keepalive = time.AfterFunc(s.pingEvery, s.ping)
 	s.mu.Unlock()
-	for !s.isClosed() {
-		message, err := s.read()
-		if err != nil {
-			break
+	go s.next(session, done)
+}
+
+// next handles one message. The next gets a new goroutine, since handling doubles a
+// stack, and the runtime does not shrink it back for a goroutine this deep in a read.
+func (s *socket) next(session *lobby.Session, done func()) {
+	if !s.isClosed() {
+		if message, err := s.read(); err == nil {
+			s.handling.Store(true)
+			session.Handle(message)
+			s.unanswered.Store(0)
+			s.handling.Store(false)
+			go s.next(session, done)
+			return
 		}
-		s.handling.Store(true)
-		session.Handle(message)
-		s.unanswered.Store(0)
-		s.handling.Store(false)
 	}
 	session.Disconnect()
 	s.linger()
+	done()
 }
 
 // read returns the next text message. Of one that is too large it returns just

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/foyer/foyer/pkg/protocol"
@@ -66,20 +67,26 @@ func Rooms(ctx context.Context, t Target, shape Shape) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	var heard atomic.Int64
+	var owed int64
 	for _, p := range players {
 		p.listen(func(frame []byte) {
 			if is(frame, "chat") {
 				r.observe("chat delivered", r.now()-timeAfter(frame, `"text":"`))
+				heard.Add(1)
 			}
 			r.hearAnswer(frame)
 		})
 	}
 	ready, rooms := make([]bool, len(players)), (len(players)+roomSize-1)/roomSize
 	return r.measure(ctx, "rooms", "commands", func() {
+		// An answer can overtake the deliveries to the other members.
+		defer await(ctx, settleFor, func() bool { return heard.Load() >= owed || r.lost.Load() > 0 })
 		r.pace(ctx, shape, func(i int, due time.Duration) {
 			// One command to each room before the next to any.
 			who := (i%rooms*roomSize + i/rooms) % len(players)
 			if (i+i/len(players))%2 == 0 {
+				owed += int64(min(roomSize, len(players)-who/roomSize*roomSize))
 				players[who].send(fmt.Appendf(nil, `{"type":"room/chat","id":"%d","text":"%[1]d"}`, due))
 				return
 			}

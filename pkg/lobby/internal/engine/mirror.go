@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -61,8 +62,14 @@ func (m *mirror[T]) follow(ctx context.Context) error {
 	defer sub.Close()
 	m.update(func() { m.changes, m.loaded = map[string]*T{}, false })
 	group.Go(func() error {
-		err := m.Store.Scan(ctx, m.index, func(page []store.Entry) error { return m.load(ctx, page) })
-		if err == nil {
+		// Some pages are decoded while Redis reads the next.
+		var pages errgroup.Group
+		pages.SetLimit(4)
+		err := m.Store.Scan(ctx, m.index, func(page []store.Entry) error {
+			pages.Go(func() error { return m.load(ctx, page) })
+			return nil
+		})
+		if err = cmp.Or(pages.Wait(), err); err == nil {
 			m.update(func() { m.loaded, m.whole = true, true })
 		}
 		return err

@@ -1,0 +1,128 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/foyer/foyer/internal/admin"
+	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/gateway"
+	"github.com/foyer/foyer/internal/lobbytest"
+	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/game"
+)
+
+const key = "a key"
+
+// cluster is two gateways and their matchers, behind real ports.
+func cluster(t *testing.T, redisURL string, adjust func(*config.Config)) Target {
+	cfg := config.Default()
+	cfg.ConnectsPerMinute, cfg.RatePerSecond = 0, 1000
+	for _, mode := range []game.Mode{game.NewMode("duel", 2, 1), game.NewMode("3v3", 2, 3)} {
+		mode.Rating.Algorithm = "custom"
+		cfg.Modes = append(cfg.Modes, mode)
+	}
+	if adjust != nil {
+		adjust(&cfg)
+	}
+	target := Target{AdminKey: key, Processes: map[string]string{}, Token: func(player string) (string, error) { return player, nil }}
+	for i := range 2 {
+		realms := lobbytest.Realms(t, redisURL, cfg.Config, "main")
+		sockets := gateway.New(gateway.Options{Realms: realms, Access: cfg.Access})
+		public, api := httptest.NewServer(sockets), httptest.NewServer(admin.New(admin.Options{Realms: realms, Keys: []string{key}, Logger: slog.New(slog.DiscardHandler)}))
+		t.Cleanup(public.Close)
+		t.Cleanup(api.Close)
+		lobbytest.Go(t, sockets.Run)
+		target.Gateways, target.Admins = append(target.Gateways, "ws"+strings.TrimPrefix(public.URL, "http")+"/v1/ws"), append(target.Admins, api.URL)
+		target.Processes[fmt.Sprint("gateway ", i)] = api.URL + "/metrics"
+	}
+	return target
+}
+
+func TestEachScenarioCountsWhatClientsReceive(t *testing.T) {
+	shape := Shape{Players: 24, Rate: 120, Duration: 200 * time.Millisecond}
+	for name, c := range map[string]struct {
+		play    func(context.Context, Target) (Report, error)
+		samples map[string]int
+	}{
+		"idle":  {func(ctx context.Context, t Target) (Report, error) { return Idle(ctx, t, shape) }, map[string]int{}},
+		"watch": {func(ctx context.Context, t Target) (Report, error) { return Watch(ctx, t, shape, 3) }, map[string]int{"answered": 24}},
+		"storm": {func(ctx context.Context, t Target) (Report, error) { return Storm(ctx, t, shape, nil) }, map[string]int{"resumed": 24}},
+		"rooms": {func(ctx context.Context, t Target) (Report, error) { return Rooms(ctx, t, shape) }, map[string]int{"answered": 24, "chat delivered": 48}},
+		"queue": {
+			func(ctx context.Context, t Target) (Report, error) {
+				if err := Backlog(ctx, t, "duel", 5, 5000); err != nil {
+					return Report{}, err
+				}
+				return Queue(ctx, t, shape, Matches{Mode: "duel"})
+			},
+			map[string]int{"last queued to all offered": 12, "queued to result": 24},
+		},
+		"together": {
+			func(ctx context.Context, t Target) (Report, error) {
+				return Queue(ctx, t, shape, Matches{Mode: "3v3", Together: true})
+			},
+			map[string]int{"last queued to all offered": 4, "accepts to all started": 4, "queued to result": 24},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			report, err := c.play(t.Context(), cluster(t, redistest.Embedded(t), nil))
+			samples := map[string]int{}
+			for name, latency := range report.Latencies {
+				samples[name] = latency.Count
+			}
+			if err != nil || report.Due != 24 || report.Done != 24 || len(report.Errors) > 0 || !maps.Equal(samples, c.samples) {
+				t.Errorf("%v, with samples %v:\n%s", err, samples, report)
+			}
+		})
+	}
+}
+
+func TestRefusalsAreErrorsAndNotThroughput(t *testing.T) {
+	t.Parallel()
+	url := redistest.Real(t)
+	target := cluster(t, url, func(c *config.Config) { c.RatePerSecond = 10 })
+	target.Redis = redis.NewClient(&redis.Options{Addr: strings.TrimPrefix(url, "redis://")})
+	defer target.Redis.Close()
+	report, err := Rooms(t.Context(), target, Shape{Players: 1, Rate: 1e6, Duration: 25 * time.Microsecond})
+	if refused := report.Errors["rate-limited"]; err != nil || refused == 0 || report.Done+refused != 25 || report.Usage[RedisName].Commands == 0 {
+		t.Errorf("%v:\n%s", err, report)
+	}
+}
+
+func TestAMistakeIsNamed(t *testing.T) {
+	t.Parallel()
+	target, shape := cluster(t, redistest.Embedded(t), func(c *config.Config) { c.ConnectsPerMinute = 2 }), Shape{Players: 1, Rate: 1, Duration: time.Second}
+	if _, err := Queue(t.Context(), target, shape, Matches{Mode: "chess"}); err == nil || !strings.Contains(err.Error(), `no mode "chess"`) {
+		t.Errorf("an unknown mode: %v", err)
+	}
+	shape.Players = 10
+	if _, err := Idle(t.Context(), target, shape); err == nil || !strings.Contains(err.Error(), "connectsPerMinute: 0") {
+		t.Errorf("a limit on connects: %v", err)
+	}
+}
+
+func TestLatencyCountsFromWhenWorkWasDue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRun(Target{})
+		r.pace(t.Context(), Shape{Rate: 100, Duration: time.Second}, func(i int, due time.Duration) {
+			if i == 0 {
+				time.Sleep(time.Second) // the cluster stalls, and holds up the sender
+			}
+			r.observe("", r.now()-due)
+		})
+		if got, want := summarize(r.latencies[""]), (Latency{Count: 100, P50: 500, P90: 900, P99: 990, Max: 1000}); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
