@@ -157,7 +157,9 @@ func (p *player) read(hear func(frame []byte)) {
 		frame, _ := frames.Get().(*bytes.Buffer)
 		if _, err = frame.ReadFrom(r); err == nil {
 			p.run.frames.Add(1)
-			if is(frame.Bytes(), "error") {
+			if is(frame.Bytes(), "error") && p.run.ending.Load() {
+				p.hangUp() // its bye may be what was refused
+			} else if is(frame.Bytes(), "error") {
 				p.run.fail(string(textAfter(frame.Bytes(), `"code":"`)))
 			}
 			hear(frame.Bytes())
