@@ -1,0 +1,66 @@
+// Runs the transcripts that every client passes; see clients/transcripts/README.md.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import test from 'node:test';
+import { setImmediate } from 'node:timers/promises';
+import { Inbox, scripted, until } from './script.js';
+
+const folder = '../transcripts';
+const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
+assert.ok(files.length > 0, 'there are no transcripts');
+
+const SUBJECTS = { found: 'id', start: 'id', result: 'matchId', notice: 'id', chat: 'text', error: 'code' };
+
+function hasFields(got, want) {
+  if (Array.isArray(want)) return got?.length === want.length && want.every((item, i) => hasFields(got[i], item));
+  if (want === null || typeof want !== 'object') return (got ?? null) === want;
+  return Boolean(got) && Object.entries(want).every(([name, value]) => hasFields(got[name], value));
+}
+
+for (const file of files) {
+  test(file, { timeout: 20000 }, async (t) => {
+    const { options: { queueRetries, ...options }, steps } = JSON.parse(readFileSync(`${folder}/${file}`, 'utf8'));
+    const { client, peers } = scripted(t, { ...options, retryQueue: queueRetries && { attempts: queueRetries, stepMs: 1 } });
+    const events = new Inbox();
+    for (const [name, field] of Object.entries(SUBJECTS)) client.on(name, (value) => events.put(`${name} ${value[field]}`));
+    const ids = new Map();
+    const withID = (message) => (ids.has(message.id) ? { ...message, id: ids.get(message.id) } : message);
+    let peer, returned;
+
+    const take = {
+      async hello(want) {
+        assert.deepEqual(peer?.frames.items ?? [], []);
+        peer = await peers.take();
+        await take.sent(want);
+      },
+      async sent(want) {
+        const got = await peer.frames.take();
+        if (want.id && got.id && !ids.has(want.id) && ![...ids.values()].includes(got.id)) ids.set(want.id, got.id);
+        assert.deepEqual(got, withID(want));
+      },
+      receive: (message) => peer.say(withID(message)),
+      close: (code) => peer.closed(code),
+      call([method, ...args]) {
+        returned = client[method](...args).then(() => 'ok', ({ code, retryAfterMs }) => (retryAfterMs ? `${code} ${retryAfterMs}` : code));
+      },
+      returns: async (want) => assert.equal(await returned, want),
+      state: (want) => until(client, (state) => hasFields(state, want)),
+      async events(wanted) {
+        for (const want of wanted) assert.equal(await events.take(), want);
+      },
+      now(time) {
+        const ahead = client.now() - time;
+        assert.ok(ahead > -1 && ahead < 60000, `the clock is off by ${ahead} ms`);
+      },
+    };
+
+    let at = 0;
+    t.after(() => at < steps.length && console.error(`${file} stopped at step ${at + 1}, in state`, client.state));
+    client.connect();
+    for (; at < steps.length; at++) {
+      for (const [kind, value] of Object.entries(steps[at])) await take[kind](value);
+    }
+    await setImmediate();
+    assert.deepEqual([...peers.items, ...peer.frames.items, ...events.items], []);
+  });
+}
