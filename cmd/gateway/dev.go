@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"os"
+	"sync/atomic"
 
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/dev"
@@ -13,9 +15,8 @@ import (
 	"github.com/foyer/foyer/internal/program"
 )
 
-const (
-	devBots   = 5
-	devBanner = `Foyer is running for development, with a matcher and %d bots. Ctrl-C stops it.
+const devBanner = `Foyer is running for development, with a matcher, bots and sample servers. Ctrl-C stops it.
+  play at    http://%s/
   players    %s
   admin      http://%s
   admin key  %s
@@ -23,7 +24,6 @@ const (
   redis      %s
 %s
 `
-)
 
 // runDev runs a whole deployment in this process.
 func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg config.Config) error {
@@ -58,18 +58,31 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	if err != nil {
 		return err
 	}
+	var handoff atomic.Pointer[config.Handoff]
+	handoff.Store(&cfg.Handoff)
+	hasBackend := func(mode string) bool { return startsGames(handoff.Load(), mode) }
 	s.tasks = append(s.tasks, matchers.Run, file.Watch(func(next config.Config) error {
 		next = c.forDev(next, madeKey)
 		if err := s.configure(next); err != nil {
 			return err
 		}
+		handoff.Store(&next.Handoff)
 		return matchers.Configure(next.Config)
 	}, s.metrics, logger))
 	return s.run(ctx, func(ctx context.Context) error {
 		socket := "ws://" + s.public.Local() + "/v1/ws"
-		fmt.Printf(devBanner, devBots, socket, s.admin.Local(), shownKey, dashboardLink(s.admin.Local(), madeKey), shownRedis, cfg.Summary())
-		return dev.RunBots(ctx, dev.BotOptions{URL: socket, Count: devBots, Out: os.Stdout, Finish: s.realms[0].lobby.Finish})
+		fmt.Printf(devBanner, s.public.Local(), socket, s.admin.Local(), shownKey, dashboardLink(s.admin.Local(), madeKey), shownRedis, cfg.Summary())
+		return dev.Run(ctx, dev.Options{Lobby: s.realms[0].lobby, URL: socket, Out: os.Stdout, HasBackend: hasBackend})
 	})
+}
+
+// startsGames reports whether a mode has a start hook.
+func startsGames(handoff *config.Handoff, mode string) bool {
+	start, own := handoff.ModeStarts[mode]
+	if !own {
+		start = handoff.Start
+	}
+	return start.Webhook != "" || start.Agones != nil || start.Registry != nil
 }
 
 // dashboardLink carries a key that was made for this run, and never the config's own.
@@ -96,10 +109,12 @@ func (c *command) forDev(cfg config.Config, adminKey config.Secrets) config.Conf
 			cfg.Modes = append(cfg.Modes, mode)
 		}
 	}
+	maps.Copy(rules.Profiles, cfg.Profiles)
+	cfg.Profiles = rules.Profiles
 	if c.Redis == "" {
 		cfg.Drain = config.Drain{} // there is no other gateway to move to
 	}
-	cfg.Auth.Guests = true
+	cfg.Auth.Guests, cfg.LobbyScreen, cfg.ShowRatings = true, true, true
 	cfg.AllowedOrigins = append(cfg.AllowedOrigins, "http://localhost:*", "http://127.0.0.1:*")
 	return cfg
 }

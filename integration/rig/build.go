@@ -30,7 +30,7 @@ var build = sync.OnceValue(func() error {
 
 	// go test caches a pass until something that the test opened changes. It
 	// cannot see what the compiler reads, so the sources are listed here.
-	for _, dir := range []string{"cmd", "examples", "internal", "pkg"} {
+	for _, dir := range []string{"clients", "cmd", "examples", "internal", "pkg"} {
 		if err := filepath.WalkDir(filepath.Join(root, dir), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 			return err
 		}

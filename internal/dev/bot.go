@@ -2,9 +2,8 @@ package dev
 
 import (
 	"context"
-	"errors"
+	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/foyer/foyer/pkg/client"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -14,31 +13,19 @@ import (
 // the people it plays with do.
 type bot struct {
 	*troupe
+	part
 	client *client.Client
-	name   string
-	modes  []string // played by turns
-	hosts  bool     // of a party of two
-	leader *bot     // whose party it joins
+	leader *bot // whose room it sits in
 
 	games    int
 	lastGame string
+	greeted  string // a player's id
 }
 
+var smallTalk = []string{"Good luck, have fun!", "Ready when you are.", "I only know five lines, and this is one.", "Beep. I mean: hello.", "One more game?"}
+
 func (b *bot) run(ctx context.Context) {
-	var last string
-	for ctx.Err() == nil {
-		err := b.step(ctx, b.client.State())
-		if err == nil {
-			continue
-		}
-		// A refusal is usually a race with another player, so only one that
-		// comes twice running is worth a line.
-		if ctx.Err() == nil && err.Error() == last && !errors.Is(err, client.ErrClosed) {
-			b.printf("%s: %v\n", b.name, err)
-		}
-		last = err.Error()
-		pause(ctx, b.Beat)
-	}
+	b.repeat(ctx, b.name, func() error { return b.step(ctx, b.client.State()) })
 }
 
 func (b *bot) step(ctx context.Context, s client.State) error {
@@ -53,15 +40,42 @@ func (b *bot) step(ctx context.Context, s client.State) error {
 		return b.await(ctx, s)
 	case b.leader != nil:
 		return b.follow(ctx, s)
-	case b.hosts && s.Room == nil:
-		return b.client.CreateRoom(ctx, protocol.RoomCreate{Name: b.name + "'s party", Mode: doubles, MaxPlayers: new(2), Private: true})
-	case b.hosts && !isReady(s):
-		return b.client.SetReady(ctx, true)
-	case b.hosts && (len(s.Room.Members) < 2 || !s.Room.Members[1].Ready):
-		return b.await(ctx, s)
+	case b.room != nil:
+		return b.host(ctx, s)
 	}
+	return b.queue(ctx, s)
+}
+
+func (b *bot) queue(ctx context.Context, s client.State) error {
 	pause(ctx, max(b.Beat, b.client.Until(s.LockedUntil)))
 	return b.client.JoinQueue(ctx, b.modes[b.games%len(b.modes)])
+}
+
+// host keeps the bot's room open. Once all are ready it queues the room, if the bot
+// has modes, and else starts the room's own game for the people in it.
+func (b *bot) host(ctx context.Context, s client.State) error {
+	if s.Room == nil {
+		return b.client.CreateRoom(ctx, *b.room)
+	}
+	members := s.Room.Members
+	newest := members[len(members)-1]
+	switch {
+	case s.Room.Host != s.PlayerID: // it was away for too long
+		return b.client.LeaveRoom(ctx)
+	case !isReady(s):
+		return b.client.SetReady(ctx, true)
+	case newest.ID != b.greeted && !b.isBot(newest.ID):
+		b.greeted = newest.ID
+		return b.client.Chat(ctx, "Welcome, "+newest.Data.Name+"! We play as soon as you are ready.")
+	case s.Room.Stage != protocol.StageLobby || len(members) < 2 || slices.ContainsFunc(members, func(m protocol.Member) bool { return !m.Ready }):
+		return b.await(ctx, s)
+	case len(b.modes) > 0:
+		return b.queue(ctx, s)
+	case slices.ContainsFunc(members, func(m protocol.Member) bool { return !b.isBot(m.ID) }):
+		pause(ctx, b.Beat)
+		return b.client.StartRoom(ctx)
+	}
+	return b.await(ctx, s)
 }
 
 // follow keeps the bot ready in its leader's room.
@@ -80,26 +94,26 @@ func (b *bot) follow(ctx context.Context, s client.State) error {
 	return b.await(ctx, s)
 }
 
+// play loads the game and waits for its end, which for a room's own is up to the host.
 func (b *bot) play(ctx context.Context, s client.State) error {
-	g, referee := s.Game, b.referee(s.Game) == b
-	if g.ID != b.lastGame {
-		b.lastGame = g.ID
+	if s.Game.ID != b.lastGame {
+		b.lastGame = s.Game.ID
 		b.games++
-		if referee {
-			b.announce(g)
-		}
-		if err := b.client.GameLoaded(ctx, g.ID); err != nil {
-			return err
-		}
+		return b.client.GameLoaded(ctx, s.Game.ID)
 	}
-	if referee {
-		pause(ctx, 3*b.Beat)
-		if err := b.finish(ctx, g); err != nil {
-			return err
-		}
+	if b.room != nil && len(b.modes) == 0 && s.Game.Phase == protocol.PhasePlaying {
+		pause(ctx, gameBeats*b.Beat)
+		return b.client.FinishGame(ctx, s.Game.ID)
 	}
-	_, err := b.client.Wait(ctx, func(s client.State) bool { return s.Game == nil || s.Game.ID != g.ID })
-	return err
+	return b.await(ctx, s)
+}
+
+// reply has a host answer what people say.
+func (b *bot) reply(ctx context.Context, said protocol.Chat) {
+	if b.room != nil && !b.isBot(said.From) {
+		pause(ctx, b.Beat)
+		_ = b.client.Chat(ctx, smallTalk[rand.N(len(smallTalk))]) // nobody misses small talk
+	}
 }
 
 // await returns when the state is no longer s.
@@ -110,11 +124,4 @@ func (b *bot) await(ctx context.Context, s client.State) error {
 
 func isReady(s client.State) bool {
 	return slices.ContainsFunc(s.Room.Members, func(m protocol.Member) bool { return m.ID == s.PlayerID && m.Ready })
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }

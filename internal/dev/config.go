@@ -1,5 +1,5 @@
-// Package dev holds what `gateway --dev` adds to a gateway: modes to try, and
-// bots to play them with.
+// Package dev holds what `gateway --dev` adds to a gateway: modes to try, bots to
+// play them with, a referee that ends the games, and sample servers.
 package dev
 
 import (
@@ -14,18 +14,23 @@ const (
 	doubles = "2v2"
 )
 
+// byRank is the profile under which bots offer rooms.
+const byRank = "RankMatch"
+
+// anyRating is a window that no two ratings outgrow. So few players must meet at
+// once, however far their ratings drift apart.
+const anyRating = 100_000
+
 // Config returns the default rules with the modes duel and 2v2, tuned so that
 // someone trying things out never waits long.
 func Config() game.Config {
 	config := game.DefaultConfig()
-	config.Profiles = map[string]map[string]int64{"RankMatch": {"rank": 5}, "RateAndPlay": {"rate": 1, "play": 1}}
+	config.Profiles = map[string]map[string]int64{byRank: {"rank": 5}, "RateAndPlay": {"rate": 1, "play": 1}}
 	config.ShowRatings = true
 	config.DeclineLock = []time.Duration{5 * time.Second}
 	config.Modes = []game.Mode{game.NewMode(duel, 2, 1), game.NewMode(doubles, 2, 2)}
 	for i := range config.Modes {
-		// So few players must meet however far their ratings drift apart.
-		config.Modes[i].WidenPerSecond = 500
-		config.Modes[i].MaxWindow = 10_000
+		config.Modes[i].Window, config.Modes[i].MaxWindow = anyRating, anyRating
 	}
 	return config
 }

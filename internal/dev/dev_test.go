@@ -29,7 +29,7 @@ type stage struct {
 	*testing.T
 	ctx      context.Context
 	running  errgroup.Group
-	options  dev.BotOptions
+	options  dev.Options
 	finished chan string // the line of each game that has ended
 
 	mu      sync.Mutex
@@ -45,7 +45,19 @@ func newStage(t *testing.T, refusal error) *stage {
 	options := lobby.Options{Redis: redis, Config: dev.Config()}
 	options.Config.RatePerSecond *= 50 // as the beat is 50 times as quick
 	options.Config.DeclineLock[0] /= 50
+	options.Config.Modes = append(options.Config.Modes, game.NewMode("people", 2, 1)) // which no bot plays
 	options.Hooks.Admit = func(context.Context, lobby.Hello) (lobby.Identity, error) { return lobby.Guest(), refusal }
+	options.Hooks.OnFinish = func(_ context.Context, r game.Result) error {
+		if r.Match.RoomID != "" {
+			return nil
+		}
+		lines := s.linesAbout(r.Match.ID)
+		if len(lines) != 1 || len(r.Ranks) != 2 || r.Ranks[0] == r.Ranks[1] {
+			t.Errorf("game %s was printed as %q and ranked %v", r.Match.ID, lines, r.Ranks)
+		}
+		s.finished <- strings.Join(lines, "")
+		return nil
+	}
 	foyer, err := lobby.New(options)
 	s.must(err)
 	matcher, err := lobby.NewMatcher(options)
@@ -63,18 +75,7 @@ func newStage(t *testing.T, refusal error) *stage {
 	})
 	<-foyer.Started()
 
-	s.options = dev.BotOptions{URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Beat: 20 * time.Millisecond}
-	s.options.Finish = func(ctx context.Context, id string, o game.Outcome) (game.Result, error) {
-		lines := s.linesAbout(id)
-		if len(lines) != 1 || len(o.Ranks) != 2 || o.Ranks[0] == o.Ranks[1] {
-			t.Errorf("game %s was printed as %q and ranked %v", id, lines, o.Ranks)
-		}
-		result, err := foyer.Finish(ctx, id, o)
-		if err == nil {
-			s.finished <- strings.Join(lines, "")
-		}
-		return result, err
-	}
+	s.options = dev.Options{Lobby: foyer, URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Beat: 20 * time.Millisecond}
 	return s
 }
 
@@ -120,21 +121,37 @@ func (s *stage) awaitGame(texts ...string) {
 	}
 }
 
+func (s *stage) person(name string, handlers client.Handlers) *client.Client {
+	c, err := client.New(client.Options{URL: s.options.URL, Name: name, On: handlers})
+	s.must(err)
+	s.running.Go(func() error { return c.Run(s.ctx) })
+	return c
+}
+
+func (s *stage) await(c *client.Client, ok func(client.State) bool) client.State {
+	s.Helper()
+	state, err := c.Wait(s.ctx, ok)
+	s.must(err)
+	return state
+}
+
 func TestBotsPlayBothModesByTurns(t *testing.T) {
 	s := newStage(t, nil)
-	s.running.Go(func() error { return dev.RunBots(s.ctx, s.options) })
+	s.running.Go(func() error { return dev.Run(s.ctx, s.options) })
 	for range 2 {
 		s.awaitGame("match duel")
 		s.awaitGame("DotBot + EchoBot", "EchoBot + DotBot")
 	}
 }
 
-func TestAPersonGetsAGameInEitherModeEvenAfterDeclining(t *testing.T) {
+func TestAPersonGetsAGameInEitherModeWhateverTheirRatingAndAfterDeclining(t *testing.T) {
 	s := newStage(t, nil)
-	s.running.Go(func() error { return dev.RunBots(s.ctx, s.options) })
-	ann, err := client.New(client.Options{URL: s.options.URL, Name: "Ann"})
-	s.must(err)
-	s.running.Go(func() error { return ann.Run(s.ctx) })
+	s.running.Go(func() error { return dev.Run(s.ctx, s.options) })
+	ann := s.person("Ann", client.Handlers{})
+	s.await(ann, func(s client.State) bool { return s.PlayerID != "" })
+	for _, mode := range []string{"duel", "2v2"} {
+		s.must(s.options.Lobby.SetRating(s.ctx, ann.State().PlayerID, mode, game.Rating{Rating: 90_000}))
+	}
 	offer := func(mode string) string {
 		err := ann.JoinQueue(s.ctx, mode)
 		for errors.Is(err, protocol.Locked) {
@@ -157,7 +174,49 @@ func TestAPersonGetsAGameInEitherModeEvenAfterDeclining(t *testing.T) {
 
 func TestBotsReportAGatewayThatTurnsThemAway(t *testing.T) {
 	s := newStage(t, protocol.Unauthorized.Errorf("no guests"))
-	if err := dev.RunBots(s.ctx, s.options); !errors.Is(err, protocol.Unauthorized) {
+	if err := dev.Run(s.ctx, s.options); !errors.Is(err, protocol.Unauthorized) {
 		t.Fatalf("got %v", err)
 	}
+}
+
+func TestAGameWithNoBotGetsARatedResult(t *testing.T) {
+	s := newStage(t, nil)
+	s.running.Go(func() error { return dev.Run(s.ctx, s.options) })
+	people := []*client.Client{s.person("Ann", client.Handlers{}), s.person("Bob", client.Handlers{})}
+	for _, p := range people {
+		s.must(p.JoinQueue(s.ctx, "people"))
+	}
+	for _, p := range people {
+		s.must(p.Accept(s.ctx, s.await(p, func(s client.State) bool { return s.Match != nil }).Match.ID))
+	}
+	result := s.await(people[0], func(s client.State) bool { return s.Result != nil }).Result
+	if result.Rating == nil || result.Rating.After == result.Rating.Before {
+		t.Errorf("the result is %+v, with the rating %+v", result, result.Rating)
+	}
+}
+
+func TestABotsRoomIsFoundByRankGreetsAndPlays(t *testing.T) {
+	s := newStage(t, nil)
+	s.running.Go(func() error { return dev.Run(s.ctx, s.options) })
+	heard, started := make(chan protocol.Chat, 10), make(chan protocol.Game, 1)
+	ann := s.person("Ann", client.Handlers{Chat: func(c protocol.Chat) { heard <- c }, Start: func(g protocol.Game) { started <- g }})
+	s.must(ann.WatchRooms(s.ctx, protocol.RoomFilter{}))
+	s.await(ann, func(s client.State) bool { return len(s.Rooms) == 4 })
+	s.must(ann.FindRoom(s.ctx, protocol.RoomFind{Profiles: []string{"RankMatch"}, Props: map[string]int64{"rank": 1}}))
+	if greeting := receive(s, heard); !strings.Contains(greeting.Text, "Ann") {
+		t.Errorf("the host says %q", greeting.Text)
+	}
+	s.must(ann.SetReady(s.ctx, true))
+	receive(s, started)
+	s.await(ann, func(s client.State) bool { return s.Game == nil && s.Room.Stage == protocol.StageLobby })
+}
+
+func receive[T any](s *stage, from <-chan T) (value T) {
+	s.Helper()
+	select {
+	case value = <-from:
+	case <-s.ctx.Done():
+		s.Fatalf("no %T came", value)
+	}
+	return value
 }

@@ -1,0 +1,66 @@
+package dev
+
+import (
+	"context"
+	"slices"
+
+	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// part is what a bot does.
+type part struct {
+	name    string
+	modes   []string             // that it queues for, by turns
+	room    *protocol.RoomCreate // that it hosts
+	follows bool                 // it sits in the room of the last host before it
+}
+
+// cast is the bots. The first five keep both queues one player short of a match,
+// so that a person who joins either is soon matched; the one with two modes fills
+// that place in each by turns. The rest keep rooms open for people to join.
+var cast = []part{
+	{name: "Ace", modes: []string{duel}},
+	{name: "Bolt", modes: []string{duel, doubles}},
+	{name: "Cog", modes: []string{doubles}},
+	{name: "Dot", modes: []string{doubles}, room: &protocol.RoomCreate{Name: "Dot and Echo", Mode: doubles, MaxPlayers: new(2), Private: true}},
+	{name: "Echo", follows: true},
+
+	{name: "Fuse", room: &protocol.RoomCreate{Name: "Friday night brawl", MaxPlayers: new(8), Settings: []byte(`{"map":"Foundry"}`)}},
+	{name: "Gizmo", follows: true},
+	{name: "Hex", follows: true},
+	{name: "Ion", room: &protocol.RoomCreate{
+		Name: "Rookies welcome", MaxPlayers: new(6), Settings: []byte(`{"map":"Harbor"}`),
+		Offer: &protocol.Offer{Profile: byRank, Props: map[string]int64{"rank": 3}},
+	}},
+	{name: "Jolt", follows: true},
+	{name: "Kilo", modes: []string{doubles}, room: &protocol.RoomCreate{Name: "Need one for doubles", Mode: doubles, MaxPlayers: new(2)}},
+	{name: "Lux", room: &protocol.RoomCreate{
+		Name: "Duel me, veterans", Mode: duel, MaxPlayers: new(2), Settings: []byte(`{"map":"Glacier"}`),
+		Offer: &protocol.Offer{Profile: byRank, Props: map[string]int64{"rank": 8}},
+	}},
+}
+
+// hire makes a bot for each part.
+func (t *troupe) hire(ctx context.Context) (err error) {
+	var host *bot
+	for _, part := range cast {
+		b := &bot{troupe: t, part: part}
+		b.name += "Bot"
+		if part.room != nil {
+			host = b
+		} else if part.follows {
+			b.leader = host
+		}
+		handlers := client.Handlers{Chat: func(said protocol.Chat) { b.reply(ctx, said) }}
+		if b.client, err = client.New(client.Options{URL: t.URL, Name: b.name, On: handlers}); err != nil {
+			return err
+		}
+		t.bots = append(t.bots, b)
+	}
+	return nil
+}
+
+func (t *troupe) isBot(playerID string) bool {
+	return slices.ContainsFunc(t.bots, func(b *bot) bool { return b.client.State().PlayerID == playerID })
+}

@@ -1,0 +1,99 @@
+package dev
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/pkg/lobby"
+)
+
+// Options configure [Run].
+type Options struct {
+	// Lobby admits guests, and has the modes and profiles of [Config].
+	Lobby *lobby.Lobby
+	// URL is that lobby's socket.
+	URL string
+	// HasBackend, if set, reports whether a mode's games are started by a real
+	// backend. Those are left for it to finish, unless a bot is in them.
+	HasBackend func(mode string) bool
+	// Out gets a line for each game from a queue.
+	Out io.Writer
+	// Beat is how long a bot rests before it acts. The default is a second.
+	Beat time.Duration
+}
+
+// gameBeats is how long a game lasts. A newcomer may have to wait out one game
+// and one rest before a bot is free, and should have a match within ten seconds.
+const gameBeats = 4
+
+// troupe is what the bots, the referee and the sample servers share.
+type troupe struct {
+	Options
+	bots     []*bot
+	printing sync.Mutex
+}
+
+// Run stands in for other players, a game's backend and its servers until ctx
+// ends. It returns an error if the gateway turns a bot away.
+func Run(ctx context.Context, opts Options) error {
+	opts.Beat = cmp.Or(opts.Beat, time.Second)
+	t := &troupe{Options: opts}
+	group, ctx := errgroup.WithContext(ctx)
+	if err := t.hire(ctx); err != nil {
+		return err
+	}
+	tasks := []func(context.Context){t.referee, t.heartbeat}
+	for _, b := range t.bots {
+		tasks = append(tasks, b.run)
+		group.Go(func() error {
+			if err := b.client.Run(ctx); err != nil {
+				return fmt.Errorf("bot %s: %w", b.name, err)
+			}
+			return nil
+		})
+	}
+	for _, task := range tasks {
+		group.Go(func() error {
+			task(ctx)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// repeat takes steps until ctx ends, and rests after one that fails. A refusal is
+// usually a race with another player, so only one that comes twice running is
+// worth a line.
+func (t *troupe) repeat(ctx context.Context, who string, step func() error) {
+	for last := ""; ctx.Err() == nil; {
+		err := step()
+		if err == nil {
+			last = ""
+			continue
+		}
+		if ctx.Err() == nil && err.Error() == last {
+			t.printf("%s: %v\n", who, err)
+		}
+		last = err.Error()
+		pause(ctx, t.Beat)
+	}
+}
+
+func (t *troupe) printf(format string, args ...any) {
+	t.printing.Lock()
+	defer t.printing.Unlock()
+	_, _ = fmt.Fprintf(t.Out, format, args...)
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,33 @@
+package dev
+
+import (
+	"context"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// samples differ enough that a choosy search has to relax: none in Europe is empty,
+// and none in Asia is empty or official. Their addresses lead nowhere.
+var samples = []protocol.Server{
+	{ID: "sample-1", Name: "Frankfurt One", Region: "eu", Country: "DE", Official: true, Players: 9, MaxPlayers: 16, Map: "Harbor", Tags: []string{"ranked"}},
+	{ID: "sample-2", Name: "Dublin Social", Region: "eu", Country: "IE", Players: 3, MaxPlayers: 12, Map: "Foundry", Tags: []string{"casual"}},
+	{ID: "sample-3", Name: "Warsaw Scrims", Region: "eu", Country: "PL", Password: true, Players: 2, MaxPlayers: 10, Map: "Glacier", Tags: []string{"ranked"}},
+	{ID: "sample-4", Name: "Paris Prime", Region: "eu", Country: "FR", Official: true, Players: 16, MaxPlayers: 16, Map: "Harbor", Tags: []string{"casual"}},
+	{ID: "sample-5", Name: "Virginia One", Region: "us", Country: "US", Official: true, MaxPlayers: 16, Map: "Foundry", Tags: []string{"ranked"}},
+	{ID: "sample-6", Name: "Oregon Workshop", Region: "us", Country: "US", Players: 5, MaxPlayers: 24, Map: "Glacier", Tags: []string{"casual", "modded"}},
+	{ID: "sample-7", Name: "Tokyo After Dark", Region: "asia", Country: "JP", Players: 11, MaxPlayers: 20, Map: "Harbor", Tags: []string{"casual"}},
+}
+
+// heartbeat keeps the sample servers in the registry.
+func (t *troupe) heartbeat(ctx context.Context) {
+	t.repeat(ctx, "sample servers", func() error {
+		for _, server := range samples {
+			server.Address = server.ID + ".invalid:7777"
+			if _, err := t.Lobby.PutServer(ctx, server); err != nil {
+				return err
+			}
+		}
+		pause(ctx, 15*t.Beat)
+		return nil
+	})
+}

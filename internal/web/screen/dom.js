@@ -1,0 +1,93 @@
+// Views describe elements with h(), and render() makes the page match. It changes
+// elements in place, so focus, scrolling and half-typed text outlive each update.
+// A string is only ever a text node.
+
+/**
+ * Attributes by name, with three exceptions: `key` tells siblings of one tag apart,
+ * `mount` gets the element once it is in the page, and `on…` handles an event.
+ * @typedef {Record<string, any>} Props
+ */
+/** @typedef {{tag: string, props: Props, children: (View | string)[]}} View */
+/** @typedef {View | string | number | false | null | undefined} Child */
+
+/** @type {WeakMap<Node, View>} */
+const shown = new WeakMap();
+
+/**
+ * @param {string} selector A tag and its classes, as in "button.primary".
+ * @param {Props} [props]
+ * @param {...(Child | Child[])} children False, null and undefined are left out.
+ * @returns {View}
+ */
+export function h(selector, props = {}, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  return {
+    tag,
+    props: { ...props, class: [...classes, props.class].filter(Boolean).join(' ') || null },
+    children: children.flat().flatMap((child) => {
+      if (child === false || child === null || child === undefined || child === '') return [];
+      return [typeof child === 'object' ? child : String(child)];
+    }),
+  };
+}
+
+/**
+ * @param {Element} root
+ * @param {View} view
+ */
+export function render(root, view) {
+  /** @type {(() => void)[]} */
+  const mounts = [];
+  patchChildren(root, [view], mounts);
+  for (const mount of mounts) mount();
+}
+
+/**
+ * @param {Element} parent
+ * @param {(View | string)[]} views
+ * @param {(() => void)[]} mounts
+ */
+function patchChildren(parent, views, mounts) {
+  const spare = [...parent.childNodes];
+  const nodes = views.map((view) => {
+    const at = spare.findIndex((node) => identity(shown.get(node) ?? '') === identity(view));
+    return patch(at < 0 ? undefined : spare.splice(at, 1)[0], view, mounts);
+  });
+  // Removing first means that what stays need not move, which would cost it the focus.
+  for (const node of spare) node.remove();
+  nodes.forEach((node, i) => {
+    if (parent.childNodes[i] !== node) parent.insertBefore(node, parent.childNodes[i] ?? null);
+  });
+}
+
+/** @param {View | string} view */
+function identity(view) {
+  return typeof view === 'string' ? '' : `${view.tag} ${view.props.key ?? view.props.class}`;
+}
+
+/**
+ * @param {ChildNode | undefined} node
+ * @param {View | string} view
+ * @param {(() => void)[]} mounts
+ * @returns {ChildNode}
+ */
+function patch(node, view, mounts) {
+  if (typeof view === 'string') {
+    node ??= document.createTextNode(view);
+    if (node.nodeValue !== view) node.nodeValue = view;
+    return node;
+  }
+  const element = /** @type {Element} */ (node ?? document.createElement(view.tag));
+  const before = shown.get(element)?.props ?? {};
+  for (const name of Object.keys({ ...before, ...view.props })) {
+    const value = view.props[name] ?? null;
+    if (name === 'key' || name === 'mount' || value === (before[name] ?? null)) continue;
+    if (name.startsWith('on')) Reflect.set(element, name, value);
+    else if (value === null || value === false) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? '' : value);
+  }
+  shown.set(element, view);
+  patchChildren(element, view.children, mounts);
+  if (!node && view.props.mount) mounts.push(() => view.props.mount(element));
+  return element;
+}

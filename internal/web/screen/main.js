@@ -1,0 +1,18 @@
+// Starts the lobby, and draws it again whenever anything changes.
+
+import { App } from './app.js';
+import { render } from './dom.js';
+import { frame } from './frame.js';
+import { empty } from './widgets.js';
+
+const root = /** @type {Element} */ (document.getElementById('app'));
+const settings = await fetch('screen/settings.json').then((response) => (response.ok ? response.json() : null), () => null);
+
+if (settings) {
+  const draw = () => render(root, frame(app));
+  const app = new App(settings, draw);
+  app.start();
+  setInterval(draw, 250); // for the clocks and countdowns
+} else {
+  render(root, empty('The lobby cannot be reached', 'Reload the page to try again.'));
+}
