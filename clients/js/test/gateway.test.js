@@ -1,0 +1,115 @@
+// Against the real gateway that js_test.go starts, over a connection that the test supplies.
+import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import test from 'node:test';
+import { LobbyClient, overWebSocket } from '../src/index.js';
+import { next, tab, until } from './script.js';
+
+// Only require looks in NODE_PATH, where Debian's package is.
+const sockets = overWebSocket(createRequire(resolve('package.json'))('ws'));
+const it = (name, body) => test(name, { timeout: 30000 }, body);
+
+async function player(t, name, options) {
+  const client = new LobbyClient({ url: process.env.FOYER_URL, name, transport: sockets, minBackoffMs: 5, ...options });
+  t.after(() => client.close());
+  await client.connect();
+  return client;
+}
+
+it('runs a room, from its listing to the end of its own game', async (t) => {
+  const [ann, bob, cy] = await Promise.all(['Ann', 'Bob', 'Cy'].map((name) => player(t, name)));
+  await bob.watch({ meta: { map: 'dunes' } });
+  await ann.create({ name: 'Den', meta: { map: 'dunes' } });
+  await bob.join((await until(bob, (state) => state.rooms.length > 0)).rooms[0].id);
+  await bob.unwatch();
+  await cy.joinByCode(ann.state.room.code);
+  await assert.rejects(bob.start(), { name: 'LobbyError', code: 'not-host' });
+  await assert.rejects(bob.setAttributes({ height: 2 }), { message: /height/ });
+  const [kicked] = await Promise.all([next(cy, 'notice'), ann.kick(cy.state.id)]);
+  assert.equal(kicked.reason, 'kicked');
+  const [chat] = await Promise.all([next(ann, 'chat'), bob.chat('<b>hi</b>')]);
+  assert.deepEqual([chat.from, chat.text], [bob.state.id, '<b>hi</b>']);
+
+  await ann.update({ settings: { laps: 3 } });
+  await Promise.all([bob.setName('Rob'), bob.setTeam(1), bob.setReady(), ann.setReady()]);
+  await ann.promote(bob.state.id);
+  const [game] = await Promise.all([next(bob, 'start'), bob.start()]);
+  assert.deepEqual(game.teams.map((team) => team.players[0].data.name), ['Ann', 'Rob']);
+  await bob.finish();
+  await bob.leave();
+  assert.deepEqual([bob.state.game, bob.state.room, bob.state.rooms], [null, null, []]);
+  await ann.bye();
+  assert.deepEqual([ann.phase, ann.state.room], ['disconnected', null]);
+});
+
+it('keeps a ready check through a reload, and loads the game', async (t) => {
+  const storage = tab();
+  const [before, bob] = await Promise.all([player(t, 'Ann', { storage }), player(t, 'Bob')]);
+  await bob.queue('duel');
+  await bob.cancelQueue();
+  const [match] = await Promise.all([next(before, 'found'), next(bob, 'found'), before.queue('duel'), bob.queue('duel')]);
+  before.close();
+  const ann = await player(t, 'Ann', { storage });
+  assert.deepEqual([ann.state.id, ann.phase, ann.state.match.id], [before.state.id, 'readying', match.id]);
+  await Promise.all([next(ann, 'start'), next(bob, 'start'), ann.accept(), bob.accept()]);
+  assert.equal(ann.phase, 'loading');
+  await Promise.all([ann.loaded(), bob.loaded(), until(ann, (state) => state.phase === 'in-game')]);
+  await ann.rejoin();
+  await ann.leaveGame();
+  assert.equal(ann.phase, 'in-lobby');
+});
+
+it('locks a player who declines, on the clock of the lobby', async (t) => {
+  const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
+  await Promise.all([next(ann, 'found'), ann.queue('duel'), bob.queue('duel')]);
+  await ann.decline();
+  assert.ok(ann.state.lockedUntil > ann.now());
+  await assert.rejects(ann.queue('duel'), (error) => error.code === 'locked' && error.retryAfterMs > 0);
+  await bob.bye();
+});
+
+it('applies a request once when its answer is lost', async (t) => {
+  let connections = 0;
+  const transport = (url, receiver) => {
+    const lossy = ++connections === 1;
+    return sockets(url, { ...receiver, received: (text) => (lossy && text.includes('"type":"ok"') ? receiver.closed() : receiver.received(text)) });
+  };
+  const ann = await player(t, 'Ann', { transport });
+  await ann.create({ name: 'Den' }); // a second room would be refused as busy
+  assert.deepEqual([connections, ann.state.room.name], [2, 'Den']);
+});
+
+it('keeps a guest after bye, and yields to their next connection', async (t) => {
+  const storage = tab();
+  const first = await player(t, 'Ann', { storage });
+  await first.bye();
+  const second = await player(t, 'Ann', { storage });
+  assert.equal(second.state.id, first.state.id);
+  const [error] = await Promise.all([next(second, 'error'), player(t, 'Ann', { storage })]);
+  assert.deepEqual([error.code, error.closeCode, second.phase], ['closed', 4100, 'disconnected']);
+});
+
+it('rejects connect with the reason for a refusal', async (t) => {
+  await assert.rejects(player(t, 'Ann', { token: 'not a token' }), { code: 'unauthorized' });
+});
+
+it('polls a search until a relaxed pass finds a server', async (t) => {
+  const ann = await player(t, 'Ann');
+  await ann.create({ name: 'Den', app: 'kart', criteria: { tags: ['rare'], autoAssign: false } });
+  await ann.setReady();
+  await ann.search();
+  assert.equal(ann.state.search.status, 'searching');
+  const { search } = await until(ann, (state) => state.search?.status === 'choosing');
+  await ann.pick(search.candidates[0].id);
+  assert.equal(ann.state.search.server.id, 's1');
+  await ann.cancelSearch();
+  assert.equal(ann.state.search, null);
+});
+
+it('finds the room that another player offered', async (t) => {
+  const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
+  await ann.find({ profiles: ['near'], props: { level: 12 }, create: { name: 'Den' } });
+  await bob.find({ profiles: ['near'], props: { level: 13 } });
+  assert.equal(bob.state.room.id, ann.state.room.id);
+});
