@@ -60,6 +60,9 @@ type Config struct {
 	RatePerSecond int `yaml:"ratePerSecond"`
 	// ShowRatings lets the players of a match see each other's ratings.
 	ShowRatings bool `yaml:"showRatings"`
+	// RelayOnly keeps players' addresses from each other, so that they connect only
+	// through TURN or the lobby.
+	RelayOnly bool `yaml:"relayOnly"`
 	// Versions, if set, are the only versions of the game that may sign in.
 	// Players of different versions never meet in any case.
 	Versions OneOrMore[string] `yaml:"versions"`
@@ -123,8 +126,10 @@ type Mode struct {
 	// ReplaceFailed is for large modes, where some player nearly always fails
 	// the ready check. The check then goes on for the others, who return to the
 	// queue with their accepts kept for [AcceptKept].
-	ReplaceFailed bool         `yaml:"replaceFailed"`
-	Rating        RatingConfig `yaml:"rating"`
+	ReplaceFailed bool `yaml:"replaceFailed"`
+	// PlayerHosted makes the players of each game peers, with one of them as its host.
+	PlayerHosted bool         `yaml:"playerHosted"`
+	Rating       RatingConfig `yaml:"rating"`
 }
 
 const (

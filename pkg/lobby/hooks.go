@@ -9,6 +9,7 @@ import (
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
+	"github.com/foyer/foyer/pkg/protocol"
 	"github.com/foyer/foyer/pkg/rating"
 )
 
@@ -33,6 +34,10 @@ type Hooks struct {
 	// that they are sent a game that OnStart has started. It must not block.
 	JoinToken func(game.Pass) string
 
+	// ICEServers gives a peer their STUN and TURN servers, each time that they are sent
+	// their group. It must not block.
+	ICEServers func(playerID string) []protocol.ICEServer
+
 	// OnCancel is told of a game that was called off while starting or loading, and OnFinish of a game
 	// that has ended. OnFinish is told again if the backend then finishes a game
 	// that had ended in another way. Both are called at least once, and retried
@@ -52,7 +57,7 @@ func (h Hooks) check(config *game.Config) error {
 }
 
 func (h Hooks) forEngine() engine.Hooks {
-	return engine.Hooks{Rating: h.RatingOf, Start: h.OnStart, Pass: h.JoinToken, Cancel: h.OnCancel, Finish: h.OnFinish}
+	return engine.Hooks{Rating: h.RatingOf, Start: h.OnStart, Pass: h.JoinToken, ICE: h.ICEServers, Cancel: h.OnCancel, Finish: h.OnFinish}
 }
 
 // Hello is what a connection says of itself. Only Realm and Address can be trusted.

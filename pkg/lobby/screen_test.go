@@ -114,6 +114,10 @@ func (s *screen) message(at *progress, message protocol.Message) []string {
 		return []string{"accepted by " + m.PlayerID}
 	case *protocol.Chat:
 		return []string{fmt.Sprintf("chat from %s %q", m.From, m.Text)}
+	case *protocol.Signal:
+		return []string{fmt.Sprintf("signal from %s %s", m.From, m.Data)}
+	case *protocol.Relay:
+		return []string{fmt.Sprintf("relay from %s %s", m.From, m.Data)}
 	case *protocol.Error:
 		return []string{s.refusal(m)}
 	case *protocol.Pong:
@@ -151,7 +155,7 @@ func (s *screen) changes(at *progress, next protocol.State) (texts []string) {
 }
 
 func (s *screen) parts(state protocol.State) map[string]string {
-	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "search": "", "result": "", "lock": "", "notice": ""}
+	parts := map[string]string{"room": "", "queued": "", "match": "", "game": "", "search": "", "p2p": "", "result": "", "lock": "", "notice": ""}
 	if r := state.Room; r != nil {
 		parts["room"] = s.room(r)
 	}
@@ -164,6 +168,9 @@ func (s *screen) parts(state protocol.State) map[string]string {
 		if f.Server != nil {
 			parts["search"] += " on " + f.Server.ID + " until " + moment(f.ReservedUntil)
 		}
+	}
+	if g := state.P2P; g != nil {
+		parts["p2p"] = fmt.Sprint("p2p ", g.Epoch, " host=", g.Host, " ", g.Peers, " details=", string(g.Details), when(g.RelayOnly, " relay only"), when(g.ICEServers != nil, fmt.Sprint(" ice=", g.ICEServers)))
 	}
 	if q := state.Queued; q != nil {
 		parts["queued"] = fmt.Sprintf("queued for %s since %s", q.Mode, moment(q.Since))

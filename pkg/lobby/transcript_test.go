@@ -180,6 +180,10 @@ func (s *script) hook(name, answer string) {
 			_, err := s.called(ctx, name, func() string { return s.screen.result(r) })
 			return err
 		}
+	case "ice":
+		s.hooks.ICEServers = func(player string) []protocol.ICEServer {
+			return []protocol.ICEServer{{URLs: []string{"turn:a"}, Username: player}}
+		}
 	case "token":
 		s.hooks.JoinToken = func(p game.Pass) string { return fmt.Sprintf("%s/%d@%d", p.Player, p.Team, s.elapsed.Load()/1000) }
 	case "rating":

@@ -13,6 +13,8 @@ var messages = newRegistry(map[string]Message{
 	"state":    &Parts{},
 	"rooms":    &Rooms{},
 	"modes":    &Modes{},
+	"signal":   &Signal{},
+	"relay":    &Relay{},
 	"chat":     &Chat{},
 	"accepted": &Accepted{},
 })

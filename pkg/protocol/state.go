@@ -15,6 +15,7 @@ type State struct {
 	Queued      *Queued `json:"queued"`
 	Match       *Match  `json:"match"`
 	Game        *Game   `json:"game"`
+	P2P         *P2P    `json:"p2p"`
 	Result      *Result `json:"result"`
 	LockedUntil int64   `json:"lockedUntil"` // the player cannot queue before this time
 	Notice      *Notice `json:"notice"`

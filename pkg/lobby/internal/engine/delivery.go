@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
-	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 )
@@ -49,33 +47,6 @@ func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 	return err
 }
 
-// joinTokenField returns nil if there is no token. Tokens are made on the way out,
-// so that they are always fresh and never stored.
-func (g *Gateway) joinTokenField(encodedPass []byte) (field []byte) {
-	_ = state.ReadAll(encodedPass, func(pass game.Pass) error { // a pass that is unreadable gets none
-		if token := g.JoinToken(pass); token != "" {
-			quoted, _ := json.Marshal(token)
-			field = append([]byte(`"joinToken":`), quoted...)
-		}
-		return nil
-	})
-	return field
-}
-
-// JoinToken returns "" if the gateway has no such hook.
-func (g *Gateway) JoinToken(pass game.Pass) string {
-	mint := g.hooks().Pass
-	if mint == nil {
-		return ""
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			g.Log.Error("the join token hook panicked", "cause", cause)
-		}
-	}()
-	return mint(pass)
-}
-
 // receive takes an item, and reports whether it has begun a state message.
 func (c *Conn) receive(item *state.Item) bool {
 	c.mu.Lock()
@@ -92,6 +63,9 @@ func (c *Conn) receive(item *state.Item) bool {
 		}
 		c.parts = append(slices.DeleteFunc(c.parts, named), part{name: item.Name, body: body})
 		return first || c.behind
+	case state.ICEItem:
+		item = &state.Item{Name: item.Name, Body: c.gateway.iceField(c.link.Player)}
+		fallthrough
 	case state.FieldItem:
 		if i := slices.IndexFunc(c.parts, named); i >= 0 && item.Body != nil {
 			c.parts[i].field = append(append(c.parts[i].field, ','), item.Body...)

@@ -43,6 +43,7 @@ type Hooks struct {
 	Rating func(ctx context.Context, player, mode string) (float64, error)
 	Start  func(context.Context, game.Match) (game.Start, error)
 	Pass   func(game.Pass) string
+	ICE    func(player string) []protocol.ICEServer
 	Cancel func(context.Context, game.Match) error
 	Finish func(context.Context, game.Result) error
 }

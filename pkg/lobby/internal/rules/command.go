@@ -11,6 +11,7 @@ import (
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
+	"github.com/foyer/foyer/pkg/lobby/internal/rules/p2p"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
@@ -137,6 +138,16 @@ func (c Command) apply(tx *state.Tx, p *state.Player) error {
 		return room.AsHost(tx, p, func(tx *state.Tx, r *state.Room) error { return finder.Pick(tx, r, req.ServerID) })
 	case *protocol.SearchCancel:
 		return room.AsHost(tx, p, finder.Cancel)
+	case *protocol.P2PReport:
+		return p2p.Report(tx, p, req.Address)
+	case *protocol.P2PStart:
+		return room.AsHost(tx, p, p2p.Start)
+	case *protocol.P2PHost:
+		return p2p.Host(tx, p, req.Details)
+	case *protocol.P2PSignal:
+		return p2p.Signal(tx, p, req)
+	case *protocol.RoomRelay:
+		return p2p.Relay(tx, p, req)
 	case *protocol.QueueJoin:
 		return queue.Join(tx, p, req)
 	case *protocol.QueueLeave:

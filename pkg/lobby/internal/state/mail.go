@@ -39,6 +39,7 @@ const (
 	CloseItem                       // close with the code Tag and the reason Name
 	TaskItem                        // the gateway works on the record Name
 	PassItem                        // Body is a game.Pass, whose token is one more field of the part Name
+	ICEItem                         // each connection's ICE servers are one more field of the part Name
 )
 
 type letter struct {

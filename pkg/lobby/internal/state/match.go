@@ -64,6 +64,7 @@ type Match struct {
 
 	Server      string `cbor:"25,keyasint,omitempty"` // of the registry, that it has taken whole
 	ShowRatings bool   `cbor:"26,keyasint,omitempty"`
+	P2P         *P2P   `cbor:"27,keyasint,omitempty"`
 }
 
 // Adopt gives a new match the settings of its mode, which may be nil.
@@ -72,7 +73,9 @@ func (m *Match) Adopt(config *game.Config, mode *game.Mode) {
 	if mode == nil {
 		return
 	}
-	m.ShowRatings = config.ShowRatings
+	if m.ShowRatings = config.ShowRatings; mode.PlayerHosted && m.Room == "" {
+		m.P2P = &P2P{RelayOnly: config.RelayOnly}
+	}
 	m.LoadTimeout, m.GameTimeout = *cmp.Or(mode.LoadTimeout, &config.LoadTimeout), *cmp.Or(mode.GameTimeout, &config.GameTimeout)
 	if m.Room == "" && mode.Rating.Algorithm != rating.Custom {
 		m.Rated = &Rated{Pool: mode.Pool(), System: system(mode.Rating.System)}
@@ -101,10 +104,11 @@ type Seat struct {
 	Attributes game.Attributes `cbor:"10,keyasint,omitempty"`
 	Loaded     bool            `cbor:"11,keyasint,omitempty"`
 	Replaced   bool            `cbor:"12,keyasint,omitempty"` // the player left, and another has their place
+	Address    string          `cbor:"13,keyasint,omitempty"`
 }
 
 // Vacate notes that the seat's player has left.
-func (s *Seat) Vacate() { s.Left, s.Route = true, Route{} }
+func (s *Seat) Vacate() { s.Left, s.Route, s.Address = true, Route{}, "" }
 
 // Key implements [Record].
 func (m *Match) Key() string { return MatchKey(m.ID) }

@@ -38,13 +38,17 @@ type Room struct {
 	App      string             `cbor:"22,keyasint,omitempty"`
 	Category string             `cbor:"23,keyasint,omitempty"`
 	Criteria *protocol.Criteria `cbor:"24,keyasint,omitempty"`
+
+	P2P *P2P `cbor:"25,keyasint,omitempty"`
 }
 
 // Member is a player in a room.
 type Member struct {
 	Presence
-	Ready bool `cbor:"4,keyasint,omitempty"`
-	Team  int  `cbor:"5,keyasint,omitempty"`
+	Ready   bool   `cbor:"4,keyasint,omitempty"`
+	Team    int    `cbor:"5,keyasint,omitempty"`
+	Address string `cbor:"6,keyasint,omitempty"`
+	Peer    bool   `cbor:"7,keyasint,omitempty"` // was there at the latest p2p/start
 }
 
 // Key implements [Record].

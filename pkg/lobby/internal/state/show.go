@@ -15,12 +15,13 @@ const (
 	QueuedPart = "queued" // the gateway adds what is approximate
 	MatchPart  = "match"
 	gamePart   = "game"
+	p2pPart    = "p2p"
 	resultPart = "result"
 	lockPart   = "lockedUntil"
 	noticePart = "notice"
 
 	// PartCount is how many parts a whole state has.
-	PartCount = 8
+	PartCount = 9
 )
 
 func (tx *Tx) part(name string, value any, to ...Route) {
@@ -49,6 +50,7 @@ func (tx *Tx) showAll(p *Player) {
 	} else {
 		tx.part(gamePart, nil, p.Route)
 	}
+	tx.showP2P(p)
 	tx.part(resultPart, p.Result, p.Route)
 	tx.part(lockPart, lockView(p), p.Route)
 	tx.part(noticePart, p.Notice, p.Route)

@@ -162,15 +162,22 @@ func snapshot(record Record) Record {
 		return &was
 	case *Room:
 		was := *r
-		was.Members = slices.Clone(r.Members)
+		was.Members, was.P2P = slices.Clone(r.Members), copyOf(r.P2P)
 		return &was
 	case *Match:
 		was := *r
 		was.Seats, was.Accepted, was.Open = slices.Clone(r.Seats), slices.Clone(r.Accepted), slices.Clone(r.Open)
-		was.Terms.EmptySeats = slices.Clone(r.Terms.EmptySeats)
+		was.Terms.EmptySeats, was.P2P = slices.Clone(r.Terms.EmptySeats), copyOf(r.P2P)
 		return &was
 	}
 	return nil
+}
+
+func copyOf[T any](value *T) *T {
+	if value == nil {
+		return nil
+	}
+	return new(*value)
 }
 
 // find returns a record, or nil.
@@ -210,6 +217,7 @@ func (tx *Tx) Finish() Effects {
 		if p, ok := last.(*Player); ok {
 			p.settle(tx)
 		}
+		groupOf(last).elect()
 		var data []byte
 		if s.record != nil {
 			data = Encode(s.record)
@@ -244,6 +252,9 @@ func (tx *Tx) Finish() Effects {
 			was, _ := c.was.(*Match)
 			tx.showMatch(was, now)
 		}
+	}
+	for _, c := range changes {
+		tx.showGroup(c.was, c.now)
 	}
 	for _, p := range tx.resends {
 		tx.showAll(p)

@@ -85,7 +85,8 @@ func carryOn(tx *state.Tx, m *state.Match) {
 	}
 }
 
-// HostFinish ends a room's own game. The host may have left it already.
+// HostFinish ends a room's own game, which its host may have left already, or a
+// player-hosted one.
 func HostFinish(tx *state.Tx, p *state.Player, id string) error {
 	if id != "" && p.Room != "" {
 		if r := tx.Room(p.Room); r.Match == id && r.Stage == protocol.StagePlaying && tx.Match(id).Room == r.ID {
@@ -96,10 +97,17 @@ func HostFinish(tx *state.Tx, p *state.Player, id string) error {
 			return nil
 		}
 	}
-	if _, err := gameOf(tx, p, id); err != nil {
+	switch m, err := gameOf(tx, p, id); {
+	case err != nil:
 		return err
+	case m.P2P == nil:
+		return protocol.NotHost.Errorf("only the backend finishes a game from the queue")
+	case m.P2P.Host != p.ID:
+		return protocol.NotHost.Errorf("only the host can do that")
+	default:
+		end(tx, m, game.EndedByHost, game.Outcome{})
+		return nil
 	}
-	return protocol.NotHost.Errorf("only the backend finishes a game from the queue")
 }
 
 // Fire acts on a match whose timer is due.
