@@ -30,21 +30,30 @@ const PAGE_SIZE = 8;
 
 /** A request that failed. Its status is 0 if the gateway did not answer. */
 export class Refusal extends Error {
-  /** @param {number} status @param {string} message */
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
   constructor(status, message) {
     super(message);
     this.status = status;
   }
 }
 
-/** @param {unknown} error @param {number} status */
+/**
+ * @param {unknown} error
+ * @param {number} status
+ */
 export const hasStatus = (error, status) => error instanceof Refusal && error.status === status;
 
 /** @param {unknown} error */
 export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
 
 export class Api {
-  /** @param {string} key @param {string} realm Empty for the first realm, and for the status of all. */
+  /**
+   * @param {string} key
+   * @param {string} realm Empty for the first realm, and for the status of all.
+   */
   constructor(key, realm) {
     // A header holds bytes, so a key beyond ASCII goes as its UTF-8.
     this.bearer = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
@@ -56,17 +65,26 @@ export class Api {
     return (await this.call("GET", ["status"])).realms;
   }
 
-  /** @param {string} cursor @returns {Promise<Page<Room>>} */
+  /**
+   * @param {string} cursor
+   * @returns {Promise<Page<Room>>}
+   */
   rooms(cursor) {
     return this.call("GET", ["rooms"], { cursor, limit: String(PAGE_SIZE) });
   }
 
-  /** @param {string} cursor @returns {Promise<Page<Game>>} */
+  /**
+   * @param {string} cursor
+   * @returns {Promise<Page<Game>>}
+   */
   games(cursor) {
     return this.call("GET", ["matches"], { cursor, limit: String(PAGE_SIZE) });
   }
 
-  /** @param {string} id @returns {Promise<{player: Player, ticket?: Ticket}>} */
+  /**
+   * @param {string} id
+   * @returns {Promise<{player: Player, ticket?: Ticket}>}
+   */
   async player(id) {
     /** @type {Player} */
     const player = await this.call("GET", ["players", id]);
@@ -79,14 +97,20 @@ export class Api {
     }
   }
 
-  /** @param {string} mode @param {boolean} paused @returns {Promise<void>} */
+  /**
+   * @param {string} mode
+   * @param {boolean} paused
+   * @returns {Promise<void>}
+   */
   setPaused(mode, paused) {
     return this.call(paused ? "PUT" : "DELETE", ["modes", mode, "pause"]);
   }
 
   /**
    * @private
-   * @param {string} method @param {string[]} path @param {Record<string, string>} [query]
+   * @param {string} method
+   * @param {string[]} path
+   * @param {Record<string, string>} [query]
    * @returns {Promise<any>}
    */
   async call(method, path, query) {

@@ -9,18 +9,25 @@ import { processes, totals, warnings } from "./realm.js";
 /** @typedef {import("./api.js").Status} Status */
 
 const EVERY_MS = 2000;
-const HISTORY_MS = 10 * 60_000;
+const HISTORY_MS = 10 * 60000;
 
 /** The live view of one realm under one key. Once it is closed, no late answer reaches the page. */
 export class Board {
-  /** @param {string} key @param {string} realm Empty for the first. @param {() => void} onWrongKey */
+  /**
+   * @param {string} key
+   * @param {string} realm Empty for the first.
+   * @param {() => void} onWrongKey
+   */
   constructor(key, realm, onWrongKey) {
     this.api = new Api(key, realm);
     this.everyRealm = new Api(key, "");
     this.onWrongKey = onWrongKey;
     this.rooms = new Pager("Rooms", (cursor) => this.api.rooms(cursor));
     this.games = new Pager("Games", (cursor) => this.api.games(cursor));
-    /** Oldest first. @type {Status[]} */
+    /**
+     * Oldest first.
+     * @type {Status[]}
+     */
     this.readings = [];
     /** @type {string[]} */
     this.realms = [];
@@ -87,7 +94,10 @@ export class Board {
     show(byId("games"), ...games(this.games));
   }
 
-  /** Says how the last reading went, and offers the realms either way. @param {string} trouble Empty if it worked. */
+  /**
+   * Says how the last reading went, and offers the realms either way.
+   * @param {string} trouble Empty if it worked.
+   */
   report(trouble) {
     const last = this.readings.at(-1);
     const age = last ? ` These figures are from ${clock(last.now)}.` : "";
@@ -98,7 +108,10 @@ export class Board {
     show(byId("realm"), ...[...names].map((name) => html("option", { value: name, selected: name === this.api.realm }, name)));
   }
 
-  /** Explaining a ticket reads its whole queue, so this is done on request and not at each reading. @param {string} id */
+  /**
+   * Explaining a ticket reads its whole queue, so this is done on request and not at each reading.
+   * @param {string} id
+   */
   async lookUp(id) {
     const turn = ++this.lookups;
     const view = await Promise.all([this.api.player(id), this.api.statuses()]).then(
@@ -107,7 +120,10 @@ export class Board {
     if (!this.closed && turn === this.lookups) show(byId("player"), ...view);
   }
 
-  /** @param {string} mode @param {boolean} paused */
+  /**
+   * @param {string} mode
+   * @param {boolean} paused
+   */
   async setPaused(mode, paused) {
     try {
       await this.api.setPaused(mode, paused);
@@ -120,7 +136,10 @@ export class Board {
     await this.refresh();
   }
 
-  /** @param {string} list @param {boolean} forward */
+  /**
+   * @param {string} list
+   * @param {boolean} forward
+   */
   turn(list, forward) {
     (list === this.rooms.name ? this.rooms : this.games).turn(forward);
     return this.refresh();

@@ -8,11 +8,14 @@ import { number, rating } from "./format.js";
 
 const [WIDTH, HEIGHT] = [300, 136];
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, 294, 8, 114];
-const MINUTE = 60_000;
+const MINUTE = 60000;
 /** Readings further apart than this have an outage between them, which no line crosses. */
-const GAP_MS = 10_000;
+const GAP_MS = 10000;
 
-/** The least round number, with a whole half, that is not below a value. @param {number} value */
+/**
+ * The least round number, with a whole half, that is not below a value.
+ * @param {number} value
+ */
 function ceiling(value) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 2)));
   return power * ([2, 4, 6, 8].find((step) => step * power >= value) ?? 10);
@@ -24,7 +27,12 @@ const xOf = (share) => (LEFT + share * (RIGHT - LEFT)).toFixed(1);
 /** @param {number} share */
 const yOf = (share) => (BOTTOM - share * (BOTTOM - TOP)).toFixed(1);
 
-/** @param {string} label @param {number} top @param {string[]} ticks Left, middle and right. @param {Element[]} marks */
+/**
+ * @param {string} label
+ * @param {number} top
+ * @param {string[]} ticks Left, middle and right.
+ * @param {Element[]} marks
+ */
 function plot(label, top, ticks, marks) {
   return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     ...[0, 0.5, 1].flatMap((share) => [
@@ -38,10 +46,15 @@ function plot(label, top, ticks, marks) {
 /** @param {string} text */
 const blank = (text) => svg("text", { class: "blank", x: xOf(0.5), y: yOf(0.7), "text-anchor": "middle" }, text);
 
-/** @param {string} title @param {string} unit @param {Element} picture @param {{name: string, latest: string}[]} legend */
+/**
+ * @param {string} title
+ * @param {string} unit
+ * @param {Element} picture
+ * @param {{name: string, latest: string}[]} legend
+ */
 const figure = (title, unit, picture, legend) =>
   html("figure", {},
-    html("figcaption", {}, title, " ", html("span", { class: "muted" }, unit)),
+    html("figcaption", {}, title, " ", html("span", { class: "muted" }, `(${unit})`)),
     picture,
     html("ul", { class: "legend" }, ...legend.map(({ name, latest }, i) =>
       html("li", { class: `series-${i}` }, `${name} `, html("b", {}, latest)))));
@@ -68,7 +81,11 @@ export function lineChart({ title, unit, now, series, top: fixedTop }) {
   return figure(title, unit, plot(`${title}, ${unit}, over the last ${minutes} min`, top, ticks, marks), series);
 }
 
-/** Draws how many tickets wait at each rating. @param {import("./api.js").Spread | undefined} spread @param {string} unit */
+/**
+ * Draws how many tickets wait at each rating.
+ * @param {import("./api.js").Spread | undefined} spread
+ * @param {string} unit
+ */
 export function histogram(spread, unit) {
   if (!spread) {
     return figure("Ratings", unit, plot("No ratings", 2, [], [blank("Nobody is waiting")]), [{ name: "median", latest: "–" }]);

@@ -1,11 +1,20 @@
-/** @param {number} value @param {number} [decimals] */
+/**
+ * @param {number} value
+ * @param {number} [decimals]
+ */
 export const number = (value, decimals = 0) =>
   value.toLocaleString("en", { maximumFractionDigits: decimals, notation: Math.abs(value) < 1e9 ? "standard" : "scientific" });
 
-/** Some rating systems count in tens, and others in thousands. @param {number} value */
+/**
+ * Some rating systems count in tens, and others in thousands.
+ * @param {number} value
+ */
 export const rating = (value) => number(value, Math.abs(value) < 100 ? 1 : 0);
 
-/** @param {number} n @param {string} noun */
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /** @param {number} ms */

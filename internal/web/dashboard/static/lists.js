@@ -7,11 +7,17 @@ import { badge, html, muted, people, table } from "./dom.js";
  * @template T
  */
 export class Pager {
-  /** @param {string} name @param {(cursor: string) => Promise<import("./api.js").Page<T>>} fetchPage */
+  /**
+   * @param {string} name
+   * @param {(cursor: string) => Promise<import("./api.js").Page<T>>} fetchPage
+   */
   constructor(name, fetchPage) {
     this.name = name;
     this.fetchPage = fetchPage;
-    /** The cursors that led to this page. @type {string[]} */
+    /**
+     * The cursors that led to this page.
+     * @type {string[]}
+     */
     this.trail = [];
     /** @type {import("./api.js").Page<T>} */
     this.page = { items: [] };
@@ -33,7 +39,11 @@ export class Pager {
     else if (next && next !== this.trail.at(-1)) this.trail.push(next);
   }
 
-  /** @param {string} empty @param {string[]} columns @param {(item: T) => Child[]} row */
+  /**
+   * @param {string} empty
+   * @param {string[]} columns
+   * @param {(item: T) => Child[]} row
+   */
   view(empty, columns, row) {
     const { items, next } = this.page;
     // Unlike a disabled button, these keep the focus at the end of the list.
@@ -65,9 +75,8 @@ export const rooms = (pager) =>
 
 /** @param {Pager<import("./api.js").Game>} pager */
 export const games = (pager) =>
-  pager.view("No game is running.", ["Mode", "Stage", "Quality", "Teams"], (game) => [
+  pager.view("No game is running.", ["Mode", "Stage", "Teams"], (game) => [
     html("span", { title: game.id }, game.mode, html("code", { class: "below" }, game.id.slice(0, 8))),
-    stage(game.stage),
-    game.quality?.toFixed(2) ?? "–",
+    html("span", {}, stage(game.stage), game.quality !== undefined && html("span", { class: "below" }, `quality ${game.quality.toFixed(2)}`)),
     html("span", { class: "teams" }, ...game.teams.map(({ players }) => (players?.length ? people(players) : undefined))),
   ]);

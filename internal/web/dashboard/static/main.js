@@ -23,7 +23,11 @@ function storage() {
   }
 }
 
-/** Shows the board, or without a key the form that asks for one. @param {string} key @param {string} [complaint] */
+/**
+ * Shows the board, or without a key the form that asks for one.
+ * @param {string} key
+ * @param {string} [complaint]
+ */
 function enter(key, complaint) {
   adminKey = key;
   board?.close();
@@ -51,7 +55,10 @@ function takeKeyFromLink() {
   return key;
 }
 
-/** What a button does, by its data-action, with its data-key. @type {Record<string, (key: string) => unknown>} */
+/**
+ * What a button does, by its data-action, with its data-key.
+ * @type {Record<string, (key: string) => unknown>}
+ */
 const actions = {
   pause(mode) {
     show(byId("confirm-title"), `Pause ${mode} in realm ${board?.api.realm}?`);

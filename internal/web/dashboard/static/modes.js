@@ -7,7 +7,11 @@ import { duration, number } from "./format.js";
  * @typedef {import("./api.js").Status} Status
  */
 
-/** A card for each mode. @param {Status} status @param {Status[]} readings Those so far, oldest first. */
+/**
+ * A card for each mode.
+ * @param {Status} status
+ * @param {Status[]} readings Those so far, oldest first.
+ */
 export function modes(status, readings) {
   if (status.queues.length === 0) {
     return [html("section", { class: "card" }, html("h2", {}, "Modes"), muted("The config has no modes, so there are no queues."))];
@@ -26,9 +30,17 @@ function heading({ mode, leader, paused, matchesPerMinute }) {
     html("button", { type: "button", "data-action": verb.toLowerCase(), "data-key": mode, "aria-label": `${verb} ${mode}` }, verb));
 }
 
-/** @param {Queue} queue @param {number} now @param {Status[]} readings */
+/**
+ * @param {Queue} queue
+ * @param {number} now
+ * @param {Status[]} readings
+ */
 function charts(queue, now, readings) {
-  /** @param {string} name @param {(q: Queue) => number | undefined} read @param {(value: number) => string} write */
+  /**
+   * @param {string} name
+   * @param {(q: Queue) => number | undefined} read
+   * @param {(value: number) => string} write
+   */
   const series = (name, read, write) => {
     const latest = read(queue);
     const points = readings.map((reading) => {
@@ -49,5 +61,5 @@ function charts(queue, now, readings) {
     lineChart({ title: "Quality", unit: "1 is even teams", now, top: 1, series: [
       series("recent matches", (q) => (q.matchesPerMinute > 0 ? q.quality : undefined), (value) => value.toFixed(2)),
     ] }),
-    histogram(queue.ratings, `waiting tickets${ofSample}`));
+    histogram(queue.ratings, `tickets${ofSample}`));
 }

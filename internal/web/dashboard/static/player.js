@@ -6,7 +6,10 @@ import { clock, count, date, duration, number, rating } from "./format.js";
  * @typedef {import("./api.js").Queue} Queue
  */
 
-/** @param {{player: import("./api.js").Player, ticket?: Ticket}} found @param {import("./api.js").Status} status */
+/**
+ * @param {{player: import("./api.js").Player, ticket?: Ticket}} found
+ * @param {import("./api.js").Status} status
+ */
 export function player({ player: p, ticket }, { now, queues }) {
   const ratings = Object.entries(p.ratings).map(([mode, r]) => html("div", {}, `${mode}: ${rating(r.rating)} after ${count(r.games, "game")}`));
   const attributes = Object.entries(p.attributes ?? {}).map(([name, value]) => html("div", {}, `${name}: ${JSON.stringify(value)}`));
@@ -36,7 +39,10 @@ const facts = (values) =>
   html("dl", { class: "facts" },
     ...Object.entries(values).flatMap(([name, value]) => (value ? [html("dt", {}, name), html("dd", {}, value)] : [])));
 
-/** @param {Ticket} ticket @param {Queue | undefined} queue */
+/**
+ * @param {Ticket} ticket
+ * @param {Queue | undefined} queue
+ */
 function explanation(ticket, queue) {
   const rows = ticket.rules.map(({ name, removes }, i) => [
     i === 0 ? `rating window of ±${rating(ticket.window)}` : name,
@@ -51,7 +57,11 @@ function explanation(ticket, queue) {
   ];
 }
 
-/** The first thing that stands between a ticket and a match. @param {Ticket} ticket @param {Queue | undefined} queue */
+/**
+ * The first thing that stands between a ticket and a match.
+ * @param {Ticket} ticket
+ * @param {Queue | undefined} queue
+ */
 function verdict({ searchable, matchable, others, candidatePlayers, playersNeeded }, queue) {
   if (queue?.paused) return "The mode is paused.";
   if (!queue?.leader) return "No matcher leads the mode.";
