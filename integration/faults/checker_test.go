@@ -19,6 +19,7 @@ type history struct {
 	starts    []rig.Event
 	finishes  map[string]finish // by match
 	failovers []failover
+	holds     []hold
 }
 
 // diary is what one client saw.
@@ -79,6 +80,7 @@ func check(h history) verdict {
 	c := &checker{history: h, started: map[string]rig.Event{}}
 	c.checkStarts()
 	c.checkResults()
+	c.checkHolds()
 	for _, d := range h.players {
 		c.checkDiary(d)
 	}

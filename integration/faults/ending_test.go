@@ -14,13 +14,14 @@ import (
 
 // What docs/architecture.md says outlasts the players, and what the processes add.
 var (
-	lasting     = regexp.MustCompile(`^foyer:\{\w+\}:(r:rating/.*|r:format/|r:waits/.*|i:deadlines|heads|pulse)$`)
+	lasting     = regexp.MustCompile(`^foyer:\{\w+\}:(r:rating/.*|r:format/|r:waits/.*|r:bucket/.*|i:deadlines|heads|pulse)$`)
 	ofProcesses = regexp.MustCompile(`^foyer:\{\w+\}:(r:gateway/.*|l:.*|i:matchers|i:gateways)$`)
 )
 
 // end brings play to rest, and checks the history and what is stored.
 func (w *world) end() verdict {
 	w.rest()
+	w.dismissSeekers()
 	v := w.judge()
 	w.compareRatings(v.ratings)
 	w.deployment.Audit()

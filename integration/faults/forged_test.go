@@ -59,6 +59,9 @@ func TestCheckerNamesEachKindOfHarm(t *testing.T) {
 		{"called off", true, func(_ *history, s []sight) { s[7].notice, s[7].reason = "n", protocol.ReasonStartFailed }},
 		{"two live matches", true, func(h *history, _ []sight) { delete(h.finishes, "a") }},
 		{"lost game", true, func(h *history, _ []sight) { h.finishes["b"] = finish{refusal: status(404)} }},
+		{"promised twice", true, func(h *history, _ []sight) {
+			h.holds = []hold{{"eu", 2, second(0), second(1), second(3)}, {"eu", 2, second(0), second(2), second(4)}}
+		}},
 		{"wrong answer", true, func(h *history, _ []sight) { h.players[0].mishaps = []mishap{{second(1), "busy"}} }},
 	} {
 		for _, f := range []failover{{}, {"us", second(-1), second(9)}, {"eu", second(20), second(30)}, {"eu", second(-1), second(9)}} {

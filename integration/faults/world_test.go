@@ -31,6 +31,7 @@ keepResults: %v
 declineLock: 1s
 connectsPerMinute: 0
 waitReplicas: 1
+profiles: {any: {}}
 drain: {delay: 300ms, timeout: 1s}
 modes:
   - {id: duel, teams: 2, teamSize: 1, window: 1e6, maxWindow: 1e6}
@@ -73,6 +74,7 @@ type world struct {
 	public     string // the balancer's host:port
 	backend    *backend
 	bots       []*bot
+	seekers    *seekers
 	failovers  []failover
 	recoveries map[string][]time.Duration
 }
@@ -109,6 +111,7 @@ func (w *world) open(think time.Duration) {
 	for _, b := range w.bots {
 		b.begin(w.t, w.backend, think)
 	}
+	w.seekers = w.seek()
 }
 
 func (w *world) run(name string, start func(...string) *rig.Program, flags ...string) *process {
@@ -176,7 +179,7 @@ func (w *world) awaitPlay() {
 
 // history returns what the clients and the backend have seen so far.
 func (w *world) history() history {
-	h := history{failovers: w.failovers}
+	h := history{failovers: w.failovers, holds: w.seekers.seen()}
 	for _, b := range w.bots {
 		h.players = append(h.players, b.diary())
 	}

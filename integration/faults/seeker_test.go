@@ -1,0 +1,142 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// Each realm has one server, with too few slots for its seekers.
+const (
+	serverPath             = "/v1/servers/only"
+	serverSlots, seekersIn = 3, 6
+)
+
+// seekers are players who find a room, search for a server, hold it for a moment and leave.
+type seekers struct {
+	clients []*client.Client
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	holds []hold
+}
+
+// hold is a time for all of which a party had been promised slots.
+type hold struct {
+	realm           string
+	slots           int
+	asked, from, to time.Time
+}
+
+func (w *world) seek() *seekers {
+	ctx, stop := context.WithCancel(w.t.Context())
+	all := &seekers{stop: stop}
+	w.t.Cleanup(all.running.Wait)
+	for _, realm := range realms {
+		all.running.Go(func() {
+			for ; ctx.Err() == nil; pause(ctx, time.Second) {
+				_ = w.backend.call("PUT", serverPath, realm, protocol.Server{MaxPlayers: serverSlots}, nil) // The next makes up for it.
+			}
+		})
+		for i := range seekersIn {
+			c := w.connect(&bot{id: fmt.Sprint(realm, "-seeker-", i), realm: realm}, "", client.Handlers{})
+			all.clients = append(all.clients, c)
+			all.running.Go(func() { all.play(ctx, c, realm) })
+		}
+	}
+	return all
+}
+
+// play ignores refusals, since its next step follows from its state alone.
+func (all *seekers) play(ctx context.Context, c *client.Client, realm string) {
+	var asked time.Time // zero until it has searched from this room
+	for ; ctx.Err() == nil; pause(ctx, rand.N(leisurely)) {
+		switch s := c.State(); {
+		case s.Room == nil:
+			asked = time.Time{}
+			_ = c.FindRoom(ctx, protocol.RoomFind{Profiles: []string{"any"}, Create: &protocol.RoomCreate{Name: "den", MaxPlayers: new(2)}})
+		case s.Room.Host != s.PlayerID:
+		case s.Search == nil && asked.IsZero():
+			asked = time.Now()
+			_ = c.StartSearch(ctx)
+		case s.Search == nil:
+			_ = c.LeaveRoom(ctx)
+		case s.Search.Server != nil:
+			from := time.Now()
+			pause(ctx, leisurely)
+			all.mu.Lock()
+			all.holds = append(all.holds, hold{realm, len(s.Room.Members), time.UnixMilli(s.Search.StartedAt), from, time.Now()})
+			all.mu.Unlock()
+			_ = c.CancelSearch(ctx)
+		}
+	}
+}
+
+func (all *seekers) seen() []hold {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return slices.Clone(all.holds)
+}
+
+// dismissSeekers sends them away in mid-step. That must free every slot.
+func (w *world) dismissSeekers() {
+	rig.Eventually(w.t, func() error {
+		for _, realm := range realms {
+			if !slices.ContainsFunc(w.seekers.seen(), func(h hold) bool { return h.realm == realm && h.slots > 1 }) {
+				return fmt.Errorf("no pair in %s ever got the server, so the seekers prove little", realm)
+			}
+		}
+		return nil
+	})
+	w.seekers.stop()
+	w.seekers.running.Wait()
+	w.deployment.Audit()
+	for _, c := range w.seekers.clients {
+		rig.Must(w.t, c.Bye(rig.Context(w.t)))
+	}
+	for _, realm := range realms {
+		rig.Eventually(w.t, func() error {
+			var server struct{ Reserved int }
+			if err := w.backend.call("PUT", serverPath, realm, nil, &server); err != nil || server.Reserved > 0 {
+				return errors.Join(err, fmt.Errorf("the server of %s keeps %d slots for nobody", realm, server.Reserved))
+			}
+			if err := w.backend.call("DELETE", serverPath, realm, nil, nil); !errors.Is(err, status(http.StatusNoContent)) {
+				return err
+			}
+			return nil
+		})
+	}
+	w.t.Logf("parties held a server's slots %d times", len(w.seekers.seen()))
+}
+
+// checkHolds holds that no slot is promised twice, unless a failover lost a promise.
+func (c *checker) checkHolds() {
+	for _, h := range c.holds {
+		slots, excused := 0, false
+		for _, other := range c.holds {
+			if other.realm == h.realm && !other.from.After(h.from) && other.to.After(h.from) {
+				slots += other.slots
+				excused = excused || slices.ContainsFunc(c.failovers, func(f failover) bool {
+					return f.realm == h.realm && other.from.After(f.from) && other.asked.Before(f.to)
+				})
+			}
+		}
+		switch {
+		case slots <= serverSlots:
+		case excused:
+			c.forgiven++
+		default:
+			c.fail("promised twice: parties held %d of the %d slots in %s at %s", slots, serverSlots, h.realm, h.from.Format("15:04:05.000"))
+		}
+	}
+}
