@@ -75,7 +75,7 @@ export class Board {
     if (this.realms.length === 0) {
       try {
         this.realms = (await this.everyRealm.statuses()).map((status) => status.realm);
-        this.api.realm ||= this.realms[0];
+        if (!this.api.realm) this.api.realm = this.realms[0];
       } catch (error) {
         if (!this.api.realm || !hasStatus(error, 503)) throw error;
       }
