@@ -11,8 +11,8 @@ import (
 // the client's methods.
 //
 // At most 256 events wait for them. Beyond that the client discards outdated
-// changes first, then the oldest chat, then the oldest of the rest. Any loss
-// but that of an outdated change is reported as [ErrEventsDropped].
+// changes first, then the oldest chat, signal or relay, then the oldest of the
+// rest. Any loss but that of an outdated change is reported as [ErrEventsDropped].
 type Handlers struct {
 	// Change gets each new state, before the events that follow from it.
 	Change func(State)
@@ -27,6 +27,10 @@ type Handlers struct {
 	GuestToken func(string)
 	// Chat gets what is said in the player's room while the client is connected.
 	Chat func(protocol.Chat)
+	// Signal gets what a peer sends with [Client.Signal] while the client is connected.
+	Signal func(protocol.Signal)
+	// Relay gets what others send with [Client.Relay] while the client is connected.
+	Relay func(protocol.Relay)
 	// Notice gets each notice, once.
 	Notice func(protocol.Notice)
 	// Error gets the errors that no request returns: why a connection failed,
@@ -40,7 +44,7 @@ type eventKind uint8
 
 const (
 	changeEvent eventKind = iota
-	chatEvent
+	chatEvent             // or anything else that another player can send at will
 	otherEvent
 )
 

@@ -103,6 +103,10 @@ func (c *Client) apply(message protocol.Message) error {
 		c.publish(next)
 	case *protocol.Chat:
 		emit(c, chatEvent, c.opts.On.Chat, *m)
+	case *protocol.Signal:
+		emit(c, chatEvent, c.opts.On.Signal, *m)
+	case *protocol.Relay:
+		emit(c, chatEvent, c.opts.On.Relay, *m)
 	case *protocol.Pong:
 		c.clock.observe(m.Now)
 	case *protocol.OK:
