@@ -27,3 +27,4 @@ export { overWebSocket } from './transport.js';
 /** @typedef {import('./protocol.js').Search} Search */
 /** @typedef {import('./protocol.js').Server} Server */
 /** @typedef {import('./protocol.js').Criteria} Criteria */
+/** @typedef {import('./protocol.js').P2P} P2P */

@@ -14,7 +14,7 @@ export function reconnects(code) {
 /** @typedef {{type: string, [field: string]: any}} Message */
 /** @typedef {{id: string, teams: number, teamSize: number, allowNoFill?: boolean, roles?: Record<string, number>}} Mode */
 /** @typedef {{id: string, data: {name: string}, ready: boolean, connected: boolean, team: number}} Member */
-/** @typedef {{id: string, data: {name: string}, role?: string}} Player */
+/** @typedef {{id: string, data: {name: string}, role?: string, rating?: number}} Player */
 /** @typedef {{players: Player[]}} Team */
 /** @typedef {{from: string, text: string, at: number}} Chat */
 /** @typedef {{id: string, reason: string, message: string, at: number}} Notice */
@@ -144,4 +144,15 @@ export function reconnects(code) {
  * @property {Server | null} server
  * @property {string[]} warnings
  * @property {number} [reservedUntil]
+ */
+
+/**
+ * Players who connect to each other.
+ * @typedef {object} P2P
+ * @property {number} epoch Connect afresh when it changes.
+ * @property {string} host Empty while nobody can be.
+ * @property {any} details What the host has published, or null.
+ * @property {{id: string, address?: string}[]} peers
+ * @property {boolean} [relayOnly]
+ * @property {{urls: string[], username?: string, credential?: string}[]} [iceServers]
  */

@@ -18,6 +18,7 @@
  * @property {import('./protocol.js').Queued | null} queued
  * @property {import('./protocol.js').Match | null} match
  * @property {import('./protocol.js').Game | null} game
+ * @property {import('./protocol.js').P2P | null} p2p
  * @property {import('./protocol.js').Result | null} result
  * @property {import('./protocol.js').Notice | null} notice
  * @property {number} lockedUntil The player cannot queue before this time; 0 if never locked.
@@ -26,7 +27,7 @@
 
 /** The parts that the lobby sends, each as it is when cleared. */
 export const NO_PARTS = Object.freeze({
-  room: null, search: null, queued: null, match: null, game: null, result: null, notice: null, lockedUntil: 0,
+  room: null, search: null, queued: null, match: null, game: null, p2p: null, result: null, notice: null, lockedUntil: 0,
 });
 
 /** @type {Readonly<State>} */

@@ -26,3 +26,4 @@ export type Chat = import('./protocol.js').Chat;
 export type Search = import('./protocol.js').Search;
 export type Server = import('./protocol.js').Server;
 export type Criteria = import('./protocol.js').Criteria;
+export type P2P = import('./protocol.js').P2P;

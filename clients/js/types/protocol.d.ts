@@ -31,6 +31,7 @@ export type Player = {
         name: string;
     };
     role?: string;
+    rating?: number;
 };
 export type Team = {
     players: Player[];
@@ -229,4 +230,31 @@ export type Search = {
     server: Server | null;
     warnings: string[];
     reservedUntil?: number | undefined;
+};
+/**
+ * Players who connect to each other.
+ */
+export type P2P = {
+    /**
+     * Connect afresh when it changes.
+     */
+    epoch: number;
+    /**
+     * Empty while nobody can be.
+     */
+    host: string;
+    /**
+     * What the host has published, or null.
+     */
+    details: any;
+    peers: {
+        id: string;
+        address?: string;
+    }[];
+    relayOnly?: boolean | undefined;
+    iceServers?: {
+        urls: string[];
+        username?: string | undefined;
+        credential?: string | undefined;
+    }[] | undefined;
 };

@@ -29,6 +29,7 @@ export function advance(state: State, changes: Partial<State>): Readonly<State>;
  * @property {import('./protocol.js').Queued | null} queued
  * @property {import('./protocol.js').Match | null} match
  * @property {import('./protocol.js').Game | null} game
+ * @property {import('./protocol.js').P2P | null} p2p
  * @property {import('./protocol.js').Result | null} result
  * @property {import('./protocol.js').Notice | null} notice
  * @property {number} lockedUntil The player cannot queue before this time; 0 if never locked.
@@ -41,6 +42,7 @@ export const NO_PARTS: Readonly<{
     queued: null;
     match: null;
     game: null;
+    p2p: null;
     result: null;
     notice: null;
     lockedUntil: 0;
@@ -76,6 +78,7 @@ export type State = {
     queued: import('./protocol.js').Queued | null;
     match: import('./protocol.js').Match | null;
     game: import('./protocol.js').Game | null;
+    p2p: import('./protocol.js').P2P | null;
     result: import('./protocol.js').Result | null;
     notice: import('./protocol.js').Notice | null;
     /**
