@@ -35,6 +35,7 @@ linters:
               pkg: github.com/foyer/foyer/
               desc: imports point one way, see docs/architecture.md
           allow:
+            - github.com/foyer/foyer/clients/js
             - github.com/foyer/foyer/internal/
             - github.com/foyer/foyer/pkg/
         public:
