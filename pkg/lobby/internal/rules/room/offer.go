@@ -110,6 +110,9 @@ func Find(tx *state.Tx, p *state.Player, req *protocol.RoomFind) error {
 			return err
 		}
 	}
+	if req.Create != nil && p.Room != "" {
+		replaceOffer(tx, p, req.Create.Offer)
+	}
 	if err := free(p); err != nil {
 		return err
 	}
