@@ -11,23 +11,6 @@ const CHAT_LINES = 100;
 const TOAST_MS = 6000;
 
 export class App {
-  name = load('name');
-  token = load('token');
-  /** The code of a shared link, until the player is signed in and can use it. */
-  invitation = '';
-  /** Why the client has stopped for good. */
-  failure = '';
-  /** @type {'' | 'rename' | 'create' | 'settings' | 'criteria'} */
-  dialog = '';
-  filter = { mode: '', text: '' };
-  profile = '';
-  /** @type {{key: number, name: string, text: string, mine: boolean}[]} */
-  chat = [];
-  /** @type {{text: string, bad: boolean, until: number} | null} */
-  toast = null;
-  /** @type {import('/client/index.js').Result | null} */
-  result = null;
-
   /**
    * @param {Settings} settings
    * @param {() => void} draw
@@ -35,8 +18,26 @@ export class App {
   constructor(settings, draw) {
     this.settings = settings;
     this.draw = draw;
-    this.#readLink();
-    this.client = this.#newClient();
+    this.name = load('name');
+    this.token = load('token');
+    /** The code of a shared link, until the player is signed in and can use it. */
+    this.invitation = '';
+    /** Why the client has stopped for good. */
+    this.failure = '';
+    /** @type {'' | 'rename' | 'create' | 'settings' | 'criteria'} */
+    this.dialog = '';
+    this.filter = { mode: '', text: '' };
+    this.profile = '';
+    /** @type {{key: number, name: string, text: string, mine: boolean}[]} */
+    this.chat = [];
+    /** @type {{text: string, bad: boolean, until: number} | null} */
+    this.toast = null;
+    /** @type {import('/client/index.js').Result | null} */
+    this.result = null;
+
+    this.readLink();
+    /** @type {LobbyClient} */
+    this.client = this.newClient();
   }
 
   get state() {
@@ -46,9 +47,9 @@ export class App {
   start() {
     addEventListener('hashchange', () => {
       const { token } = this;
-      this.#readLink();
+      this.readLink();
       if (this.token !== token) location.reload();
-      else if (this.state.status === 'connected') this.attempt(this.#acceptInvitation());
+      else if (this.state.status === 'connected') this.attempt(this.acceptInvitation());
     });
     // A page that is kept for the Back button would hold its socket, and seem to be there.
     addEventListener('pagehide', () => this.client.close());
@@ -98,7 +99,7 @@ export class App {
   async signIn(name) {
     this.client.close();
     this.name = name;
-    this.client = this.#newClient();
+    this.client = this.newClient();
     const welcomed = this.client.connect();
     this.set({ name, failure: '' });
     try {
@@ -106,11 +107,11 @@ export class App {
     } catch {
       return; // The error event has told why.
     }
-    await this.attempt(Promise.all([this.client.watch({ mode: this.filter.mode }), this.#acceptInvitation()]));
+    await this.attempt(Promise.all([this.client.watch({ mode: this.filter.mode }), this.acceptInvitation()]));
   }
 
   /** Takes `#join=CODE` and `#token=JWT`. A fragment reaches no server's log, and this takes it out of the address bar. */
-  #readLink() {
+  readLink() {
     const link = new URLSearchParams(location.hash.slice(1));
     this.invitation = link.get('join') ?? this.invitation;
     this.token = link.get('token') ?? this.token;
@@ -118,18 +119,18 @@ export class App {
     history.replaceState(null, '', location.pathname + location.search);
   }
 
-  async #acceptInvitation() {
+  async acceptInvitation() {
     const code = this.invitation;
     this.invitation = '';
     if (code && code !== this.state.room?.code) await this.client.joinByCode(code);
   }
 
-  #newClient() {
+  newClient() {
     const url = new URL(`v1/ws${location.search}`, location.href).href.replace(/^http/, 'ws');
     const client = new LobbyClient({ url, name: this.name, token: this.token, version: this.settings.version, retryQueue: true });
     let before = client.state;
     client.on('change', (state) => {
-      this.#follow(state, before);
+      this.follow(state, before);
       before = state;
       this.draw();
     });
@@ -157,7 +158,7 @@ export class App {
    * @param {State} state
    * @param {State} before
    */
-  #follow(state, before) {
+  follow(state, before) {
     if (state.room?.id !== before.room?.id) Object.assign(this, { chat: [], dialog: '' });
     // The lobby may have cut the name, or taken it from the token.
     const players = [...(state.room?.members ?? []), ...(state.game?.teams ?? []).flatMap((team) => team.players)];

@@ -73,7 +73,7 @@ function identity(view) {
  */
 function patch(node, view, mounts) {
   if (typeof view === 'string') {
-    node ??= document.createTextNode(view);
+    if (!node) return document.createTextNode(view);
     if (node.nodeValue !== view) node.nodeValue = view;
     return node;
   }

@@ -16,7 +16,7 @@ export function game(app, current) {
   const terms = [current.data?.server?.name, current.region, ...Object.values(current.choices ?? {}), roomsOwn && room.settings?.map];
   return h('section.panel.stack.game', {},
     h('div', {}, h('p.eyebrow', {}, current.mode || 'Custom game'), h('h1', { tabindex: -1 }, current.phase === 'loading' ? 'Waiting for everyone to load' : 'Game on')),
-    h('div.row', {}, terms.map((term) => typeof term === 'string' && term !== '' && badge(term, 'gold'))),
+    h('div.row.terms', {}, terms.map((term) => typeof term === 'string' && term !== '' && badge(term, 'gold'))),
     h('div.arena', { 'aria-hidden': 'true' }, h('i')),
     h('p.muted', {}, `Your game goes here. This one ends when ${roomsOwn ? 'the host finishes it' : 'the backend reports its result'}.`),
     teams(app, current),

@@ -6,13 +6,15 @@ import { frame } from './frame.js';
 import { empty } from './widgets.js';
 
 const root = /** @type {Element} */ (document.getElementById('app'));
-const settings = await fetch('screen/settings.json').then((response) => (response.ok ? response.json() : null), () => null);
 
-if (settings) {
+/** @param {import('./app.js').Settings} settings */
+function start(settings) {
   const draw = () => render(root, frame(app));
   const app = new App(settings, draw);
   app.start();
   setInterval(draw, 250); // for the clocks and countdowns
-} else {
-  render(root, empty('The lobby cannot be reached', 'Reload the page to try again.'));
 }
+
+fetch('screen/settings.json')
+  .then((response) => (response.ok ? response.json() : Promise.reject(new Error(response.statusText))))
+  .then(start, () => render(root, empty('The lobby cannot be reached', 'Reload the page to try again.')));

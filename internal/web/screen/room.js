@@ -61,13 +61,13 @@ function invitation(app, code) {
 function member(app, current, player) {
   const { client, state } = app;
   const name = nameOf(player);
-  const about = [player.id === current.host && '★ Host', player.id === state.id && 'You', `Team ${player.team + 1}`];
+  const about = [player.id === current.host && '★ Host', player.id === state.id && 'You', `Team\u00a0${player.team + 1}`];
   return h('li', { key: player.id, class: !player.connected && 'away' },
     avatar(name),
     h('div.grow', {}, h('strong', {}, h('bdi', {}, name)), h('small', {}, about.filter(Boolean).join(' · '))),
-    player.id === state.id && current.stage === 'lobby' && current.maxPlayers > 1 &&
-      button('Switch team', () => app.attempt(client.setTeam(player.team === 0 ? 1 : 0)), { class: 'quiet small' }),
-    current.host === state.id && player.id !== state.id && h('div', {},
+    player.id === state.id && current.stage === 'lobby' && current.maxPlayers > 1 && h('div.tools', {},
+      button('Switch team', () => app.attempt(client.setTeam(player.team === 0 ? 1 : 0)), { class: 'quiet small' })),
+    current.host === state.id && player.id !== state.id && h('div.tools', {},
       button('Make host', () => app.attempt(client.promote(player.id)), { class: 'quiet small', 'aria-label': `Make host: ${name}` }),
       button('Kick', () => app.attempt(client.kick(player.id)), { class: 'quiet small', 'aria-label': `Kick ${name}` })),
     player.connected ? badge(player.ready ? 'Ready' : 'Not ready', player.ready ? 'good' : undefined) : badge('Reconnecting', 'warn'));
@@ -86,7 +86,7 @@ function actions(app, current) {
   const hosting = current.host === state.id;
   const modes = state.modes.filter((mode) => mode.teamSize >= current.members.length);
   return [
-    h('div.row', {},
+    h('div.row.actions', {},
       button(ready ? 'Not ready' : 'Ready up', () => app.attempt(client.setReady(!ready)), { key: 'ready', class: !ready && 'primary' }),
       hosting && button('Start game', () => app.attempt(client.start()), { class: allReady && 'primary', disabled: !allReady }),
       hosting && modes.map(({ id }) => button(`Queue for ${id}`, () => app.attempt(client.queue(id)), { disabled: !allReady || !canQueue(app) })),
@@ -105,7 +105,8 @@ function chat(app) {
     if (!text.trim()) return;
     const input = /** @type {HTMLInputElement} */ (element.elements.namedItem('text'));
     input.value = '';
-    if (!(await app.attempt(app.client.chat(text)))) input.value ||= text;
+    const sent = await app.attempt(app.client.chat(text));
+    if (!sent && !input.value) input.value = text;
   };
   const lines = app.chat.map(({ key, name, text, mine }) => h('p', { key, class: mine && 'mine' }, h('bdi', {}, name), h('bdi', {}, text)));
   return h('section.panel.stack', {},

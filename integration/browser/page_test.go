@@ -1,0 +1,167 @@
+// Package browser tests the lobby screen in headless Chromium, against the real programs.
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/internal/testenv"
+)
+
+var shots = flag.String("shots", "", "a directory for screenshots of each screen, wide and narrow")
+
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
+
+// startBrowser returns the context of a Chromium that ends with the test.
+func startBrowser(t *testing.T) context.Context {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		path, err = exec.LookPath("google-chrome")
+	}
+	if err != nil {
+		testenv.Skip(t, "the lobby screen in a browser: chromium is not on PATH")
+	}
+	// A container has no room for the sandbox, and these pages are our own.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.DisableGPU,
+		chromedp.Flag("force-prefers-reduced-motion", true))
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(stop)
+	browser, quit := chromedp.NewContext(allocator)
+	t.Cleanup(quit)
+	rig.Must(t, chromedp.Do(browser))
+	return browser
+}
+
+// page is one player's tab. Any error in its console fails the test.
+type page struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// open lets pass the failed requests whose log entries have one of the expected texts.
+func open(browser context.Context, t *testing.T, url string, expected ...string) *page {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true), chromedp.WithListener(func(event any) {
+		switch e := event.(type) {
+		case *runtime.EventExceptionThrown:
+			t.Errorf("the page threw %s", asJSON(e.ExceptionDetails))
+		case *runtime.EventConsoleAPICalled:
+			t.Errorf("the page logged %s", asJSON(e.Args))
+		case *log.EventEntryAdded:
+			isExpected := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(e.Entry.Text, text) })
+			if e.Entry.Level == "error" && !isExpected {
+				t.Errorf("the browser logged %s (%s)", e.Entry.Text, e.Entry.URL)
+			}
+		}
+	}))
+	p := &page{t, ctx}
+	t.Cleanup(func() {
+		if t.Failed() {
+			text, _ := run(p, chromedp.Evaluate[string](`document.body.innerText`))
+			t.Logf("a page shows:\n%s", text)
+		}
+		closeTab()
+	})
+	rig.Must(t, chromedp.Do(ctx)) // The tab lives as long as the context of its first action.
+	p.do(chromedp.EmulateViewport(wide, 800), chromedp.Navigate(url))
+	return p
+}
+
+func asJSON(value any) []byte {
+	text, _ := json.Marshal(value)
+	return text
+}
+
+func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	_, err := run(p, chromedp.Steps(steps...))
+	rig.Must(p.t, err)
+}
+
+// run bounds an action, so that a browser that hangs fails the step that met it.
+func run[T any](p *page, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(p.ctx, 30*time.Second)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+// await returns the value of a script once that is not the zero value. The
+// script's %s take the arguments as JSON.
+func await[T comparable](p *page, script string, args ...any) (value T) {
+	p.t.Helper()
+	for i, arg := range args {
+		args[i] = asJSON(arg)
+	}
+	script = fmt.Sprintf(script, args...)
+	rig.Eventually(p.t, func() (err error) {
+		var zero T
+		if value, err = run(p, chromedp.Evaluate[T](script)); err == nil && value == zero {
+			err = fmt.Errorf("nothing comes of %s", script)
+		}
+		return err
+	})
+	return value
+}
+
+// see waits for an element whose text includes some, and returns all its text.
+func (p *page) see(selector, text string) string {
+	p.t.Helper()
+	return await[string](p, `[...document.querySelectorAll(%s)].map((e) => e.textContent).find((text) => text.includes(%s)) ?? ''`, selector, text)
+}
+
+func (p *page) seeNo(selector string) {
+	p.t.Helper()
+	await[bool](p, `!document.querySelector(%s)`, selector)
+}
+
+// click uses the mouse on the control with this label, once it is enabled and uncovered.
+func (p *page) click(label string) {
+	p.t.Helper()
+	at := await[struct{ X, Y float64 }](p, `(() => {
+		const control = [...document.querySelectorAll('button:enabled, label')].find((e) => (e.ariaLabel ?? e.textContent) === %s);
+		if (!control) return {};
+		control.scrollIntoView({block: 'nearest'});
+		const box = control.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.y + box.height / 2;
+		return control.contains(document.elementFromPoint(X, Y)) ? {X, Y} : {};
+	})()`, label)
+	p.do(chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// fill types over what a field holds. A "\r" is the Enter key.
+func (p *page) fill(name, keys string) {
+	p.t.Helper()
+	await[bool](p, `((input) => (input?.focus(), input?.select(), input === document.activeElement))(document.querySelector(%s))`, "input[name="+name+"]")
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// The widths of a laptop's window and of a phone.
+const wide, narrow = 1200, 375
+
+// look checks that the screen fits both widths, and saves it if -shots says where.
+func (p *page) look(name string) {
+	p.t.Helper()
+	for _, width := range []int64{narrow, wide} {
+		p.do(chromedp.EmulateViewport(width, 800))
+		await[bool](p, `innerWidth === %s && [document.documentElement, ...document.querySelectorAll('dialog')].every((e) => e.scrollWidth <= e.clientWidth)`, width)
+		if *shots != "" {
+			image, err := run(p, chromedp.FullScreenshot(100))
+			rig.Must(p.t, err)
+			rig.Must(p.t, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%d.png", name, width)), image, 0o600))
+		}
+	}
+}
