@@ -60,6 +60,7 @@ export class App {
 
   /** @param {Partial<App>} changes */
   set(changes) {
+    if (changes.dialog) this.toast = null; // it would seem to be about the dialog
     Object.assign(this, changes);
     if (changes.name) save('name', changes.name);
     this.draw();
@@ -159,6 +160,7 @@ export class App {
    * @param {State} before
    */
   follow(state, before) {
+    document.title = state.match ? 'Match found · Foyer' : 'Foyer'; // for a tab in the background
     if (state.room?.id !== before.room?.id) Object.assign(this, { chat: [], dialog: '' });
     // The lobby may have cut the name, or taken it from the token.
     const players = [...(state.room?.members ?? []), ...(state.game?.teams ?? []).flatMap((team) => team.players)];

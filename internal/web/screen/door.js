@@ -19,7 +19,7 @@ function contents(app) {
     return [h('h1', {}, 'Connecting'), h('span.spinner'), h('p.muted', { role: 'status' }, 'This page keeps trying until the lobby answers.')];
   }
   return [
-    h('h1', {}, app.failure ? 'Disconnected' : 'Welcome to Foyer'),
+    h('h1', {}, app.failure ? 'Not connected' : 'Welcome to Foyer'),
     app.failure
       ? h('p.banner.bad', { role: 'alert' }, app.failure)
       : h('p.muted', {}, app.invitation ? 'You are invited to a room. Pick a name to join it.' : 'Pick a name, and find a game.'),

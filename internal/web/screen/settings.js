@@ -29,7 +29,7 @@ function roomDialog(app, title, verb, room, request) {
     field('Name', { name: 'name', value: room.name, required: true }),
     h('div.row', {},
       select('Mode', [['', 'Custom'], ...app.state.modes.map(({ id }) => [id, id])], room.mode, { name: 'mode' }),
-      field('Seats', { name: 'maxPlayers', type: 'number', min: 1, value: room.maxPlayers, placeholder: 'The most' }),
+      field('Seats', { name: 'maxPlayers', type: 'number', min: 1, value: room.maxPlayers, placeholder: 'Default' }),
       field('Map', { name: 'map', value: room.settings?.map, placeholder: 'Any' })),
     h('div', {},
       checkbox('Private: only the code opens it', 'private', room.private),
