@@ -5,10 +5,12 @@ import (
 	"log/slog"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/handoff"
+	"github.com/foyer/foyer/internal/ice"
 	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -56,6 +58,7 @@ func (r *realm) hooks(cfg config.Config) (hooks lobby.Hooks, err error) {
 	if hooks.RatingOf, err = auth.NewRatingOf(cfg.Auth.Ratings, r.name); err != nil {
 		return hooks, err
 	}
+	hooks.ICEServers = ice.Hook(cfg.ICE, r.name, time.Now)
 	err = handoff.Install(&hooks, cfg.Handoff, r.keys(cfg), r.takeServer)
 	return hooks, err
 }

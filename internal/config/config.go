@@ -22,6 +22,7 @@ type Config struct {
 	// Realms are separate pools of players. The first is the default.
 	Realms []string `yaml:"realms"`
 	Auth   Auth     `yaml:"auth"`
+	ICE    ICE      `yaml:"ice"`
 	// LobbyScreen serves a lobby for browsers, and the JavaScript client, on the
 	// public port.
 	LobbyScreen bool `yaml:"lobbyScreen"`
@@ -70,6 +71,7 @@ func Default() Config {
 		Drain:   Drain{Timeout: 20 * time.Second},
 		Realms:  []string{"main"},
 		Handoff: defaultHandoff(),
+		ICE:     ICE{TURN: TURN{Lifetime: time.Hour}},
 	}
 }
 

@@ -11,6 +11,7 @@ var hints = []struct {
 	slip   *regexp.Regexp
 	advice string
 }{
+	{regexp.MustCompile(`\{.*[[,] *(stun|turn)s?:[^ ]`), "inside { }, quote a URL"},
 	{regexp.MustCompile(`[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`), "the line has a no-break or other special space; retype it"},
 	{regexp.MustCompile(`^\s*(//|/\*)`), `comments start with "#"`},
 	{regexp.MustCompile("^\\s*```"), "remove the Markdown fence"},

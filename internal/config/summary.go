@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ func (c *Config) Summary() string {
 	row("origins", "%s", joined(append([]Origin{"the gateway's own"}, c.AllowedOrigins...)))
 	row("proxies", "%s", cmp.Or(joined(c.TrustedProxies), "none trusted"))
 	row("rooms", "up to %d players; a dropped player has %v to return", c.MaxRoomPlayers, c.ReconnectWindow)
+	if urls := slices.Concat(c.ICE.STUN, c.ICE.TURN.URLs); len(urls) > 0 {
+		row("ICE", "%s", joined(urls))
+	}
 	for i := range c.Modes {
 		row("mode", "%s", describeMode(&c.Modes[i], c.ReadyCheck))
 		if start, own := c.ModeStarts[c.Modes[i].ID]; own {
