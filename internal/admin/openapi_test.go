@@ -142,7 +142,7 @@ func (op operation) match(path string) (params map[string]string, ok bool) {
 		if isParam {
 			params[strings.TrimSuffix(name, "}")] = got
 		}
-		return isParam || want == got
+		return isParam && got != "" || want == got
 	})
 }
 
