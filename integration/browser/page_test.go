@@ -27,7 +27,7 @@ var shots = flag.String("shots", "", "a directory for screenshots of each screen
 func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 // startBrowser returns the context of a Chromium that ends with the test.
-func startBrowser(t *testing.T) context.Context {
+func startBrowser(t *testing.T, extra ...chromedp.ExecAllocatorOption) context.Context {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	if err != nil {
@@ -39,7 +39,7 @@ func startBrowser(t *testing.T) context.Context {
 	// A container has no room for the sandbox, and these pages are our own.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.DisableGPU,
 		chromedp.Flag("force-prefers-reduced-motion", true))
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options, extra...)...)
 	t.Cleanup(stop)
 	browser, quit := chromedp.NewContext(allocator)
 	t.Cleanup(quit)
