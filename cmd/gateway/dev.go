@@ -54,6 +54,9 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	if err != nil {
 		return err
 	}
+	if err := s.listenNative(c.NativePorts, c.Dev); err != nil {
+		return err
+	}
 	matchers, err := program.NewMatchers(program.Realms(cfg, client, logger, s.metrics))
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Command gateway serves players over WebSockets, and the game's backend over HTTP.
+// Command gateway serves players over WebSocket, TCP and QUIC, and the game's backend over HTTP.
 package main
 
 import (
@@ -24,6 +24,7 @@ type command struct {
 	Listen      string `env:"FOYER_LISTEN" placeholder:":8080" help:"Address for players. With --dev the default is 127.0.0.1:8080."`
 	AdminListen string `env:"FOYER_ADMIN_LISTEN" default:"127.0.0.1:9090" help:"Address for health, metrics and the admin API."`
 	Dev         bool   `help:"For development: add an embedded Redis (unless one is given), a matcher, the modes duel and 2v2, guests and five bots."`
+	NativePorts
 	program.Logging
 }
 
@@ -45,6 +46,9 @@ func (c *command) Run(ctx context.Context) error {
 	defer client.Close()
 	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, ":8080"), c.AdminListen)
 	if err != nil {
+		return err
+	}
+	if err := s.listenNative(c.NativePorts, c.Dev); err != nil {
 		return err
 	}
 	s.tasks = append(s.tasks, file.Watch(s.configure, s.metrics, logger))

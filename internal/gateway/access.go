@@ -24,12 +24,19 @@ func (g *Gateway) admit(next http.Handler) http.Handler {
 				protocol.Unauthorized.Errorf("the origin %.100q is not among the config's allowedOrigins", origin))
 			return
 		}
-		if wait := g.connects.take(addressOf(r), time.Now()); wait > 0 {
-			httpapi.Refuse(w, protocol.RateLimited.Errorf("too many connections from this address").RetryAfter(wait))
+		if err := g.countConnect(addressOf(r)); err != nil {
+			httpapi.Refuse(w, err)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func (g *Gateway) countConnect(address netip.Addr) error {
+	if wait := g.connects.take(address, time.Now()); wait > 0 {
+		return protocol.RateLimited.Errorf("too many connections from this address").RetryAfter(wait)
+	}
+	return nil
 }
 
 // allows lets in clients that are not browsers, which send no origin or else

@@ -1,5 +1,5 @@
-// Package gateway serves the public port: it decides who may open a WebSocket,
-// and carries messages between each socket and its lobby.
+// Package gateway serves the players' ports: it decides who may open a socket, over
+// WebSocket, TCP or QUIC, and carries messages between each socket and its lobby.
 package gateway
 
 import (
@@ -149,9 +149,15 @@ func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 		g.freePlace(address, nil) // the upgrader has answered
 		return
 	}
-	s := newSocket(ws, g.pingEvery)
+	s := newWebSocket(ws)
+	g.serve(s, realm, address, func() { g.freePlace(address, s) })
+}
+
+// serve joins a socket that has a place to a realm. It returns at once.
+func (g *Gateway) serve(s *socket, realm httpapi.Realm, address netip.Addr, done func()) {
+	s.pingEvery = g.pingEvery
 	g.track(s)
-	s.serve(realm.Lobby.Connect(s, address.String()), func() { g.freePlace(address, s) })
+	s.serve(realm.Lobby.Connect(s, address.String()), done)
 }
 
 var errDraining = protocol.Unavailable.Errorf("the gateway is shutting down").RetryAfter(time.Second)

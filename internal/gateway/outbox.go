@@ -2,8 +2,6 @@ package gateway
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math"
 	"net"
 	"strings"
 	"sync"
@@ -19,7 +17,7 @@ const (
 	// kernel buffers. It leaves room for a few of the largest states.
 	maxQueuedBytes = 1 << 20
 	// frameOverhead is what a queued frame costs beside its payload.
-	frameOverhead = 32
+	frameOverhead = 40
 	// closeGrace is how long a client has to read up to its close.
 	closeGrace = 10 * time.Second
 
@@ -29,17 +27,23 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+// header begins a frame, in the manner of its wire.
+type header interface {
+	Append(b []byte, payloadSize int) []byte
+}
+
 type frame struct {
-	opcode  byte
+	header  header
 	payload []byte
 }
 
-// outbox is the sending half of a socket, and the lobby's Transport. It has a
-// goroutine only while there is something to write. It frames messages itself,
-// because gorilla/websocket makes a system call for each.
+// outbox is the sending half of a socket. It has a goroutine only while there is
+// something to write. It frames messages itself, because gorilla/websocket makes a
+// system call for each.
 type outbox struct {
-	conn   net.Conn
-	writer sync.WaitGroup
+	conn    net.Conn
+	closing header // of the close frame, whose payload is a WebSocket's on every wire
+	writer  sync.WaitGroup
 
 	mu      sync.Mutex
 	pending []frame
@@ -47,9 +51,6 @@ type outbox struct {
 	writing bool // a goroutine is in flush
 	closed  bool // nothing more is queued
 }
-
-// Send queues a text message, or closes a client that has fallen too far behind.
-func (o *outbox) Send(message []byte) { o.send(frame{websocket.TextMessage, message}) }
 
 // Close queues a close frame behind what was sent. Only the first call counts.
 func (o *outbox) Close(code int, reason string) {
@@ -66,6 +67,7 @@ func (o *outbox) isClosed() bool {
 	return o.closed
 }
 
+// send queues a frame, or closes a client that has fallen too far behind.
 func (o *outbox) send(f frame) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -86,7 +88,7 @@ func (o *outbox) closeLocked(code int, reason string) {
 	// The reader wakes, so the lobby learns of the end without waiting for the client.
 	_ = o.conn.SetReadDeadline(time.Now())
 	_ = o.conn.SetWriteDeadline(time.Now().Add(closeGrace))
-	o.queueLocked(frame{websocket.CloseMessage, websocket.FormatCloseMessage(code, reason)})
+	o.queueLocked(frame{o.closing, websocket.FormatCloseMessage(code, reason)})
 }
 
 func (o *outbox) queueLocked(f frame) {
@@ -120,7 +122,7 @@ func (o *outbox) flush() {
 func (o *outbox) write(frames []frame) (cost int, err error) {
 	buffer, _ := buffers.Get().(*bytes.Buffer)
 	for _, f := range frames {
-		buffer.Write(f.appendHeader(buffer.AvailableBuffer()))
+		buffer.Write(f.header.Append(buffer.AvailableBuffer(), len(f.payload)))
 		buffer.Write(f.payload)
 		cost += len(f.payload) + frameOverhead
 	}
@@ -141,17 +143,3 @@ func (o *outbox) closeWrite() {
 
 // abort ends the connection at once, which fails its reader and its writer.
 func (o *outbox) abort() { _ = o.conn.Close() }
-
-// appendHeader appends the header of a whole, unmasked frame (RFC 6455, 5.2).
-func (f frame) appendHeader(b []byte) []byte {
-	const final, length16, length64 = 0x80, 126, 127
-	b = append(b, final|f.opcode)
-	switch n := uint64(len(f.payload)); {
-	case n < length16:
-		return append(b, byte(n))
-	case n <= math.MaxUint16:
-		return binary.BigEndian.AppendUint16(append(b, length16), uint16(n))
-	default:
-		return binary.BigEndian.AppendUint64(append(b, length64), n)
-	}
-}

@@ -5,12 +5,15 @@ import (
 	"net"
 	"strings"
 	"testing"
+
+	"github.com/gorilla/websocket"
 )
 
 // A read from a net.Pipe never spans two writes, so it shows where they end.
 func TestPendingFramesGoOutInOneWrite(t *testing.T) {
 	server, client := net.Pipe()
-	o := &outbox{conn: server}
+	o := &socket{outbox: outbox{conn: server, closing: opcode(websocket.CloseMessage)}}
+	o.wire = &webSocket{socket: o}
 	defer o.writer.Wait()
 	defer client.Close()
 

@@ -28,7 +28,12 @@ func (realms Realms) Pick(r *http.Request) (Realm, error) {
 	if err != nil {
 		return Realm{}, protocol.BadRequest.Errorf("the query is malformed: %v", err)
 	}
-	name := cmp.Or(query.Get("realm"), realms[0].Name)
+	return realms.Named(query.Get("realm"))
+}
+
+// Named returns the realm of this name, or the default for none.
+func (realms Realms) Named(name string) (Realm, error) {
+	name = cmp.Or(name, realms[0].Name)
 	for _, realm := range realms {
 		if realm.Name == name {
 			return realm, nil

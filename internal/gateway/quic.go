@@ -1,0 +1,89 @@
+package gateway
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"golang.org/x/time/rate"
+
+	"github.com/foyer/foyer/internal/native"
+)
+
+const (
+	// unprovenHandshakes may start each second. Past that a client must first show that
+	// it receives at its address, so that forged packets cost no signatures.
+	unprovenHandshakes = 100
+	// receiveWindow bounds what a client can have the gateway hold unread.
+	receiveWindow = 64 << 10
+	// deliveryGrace is how long the last frames have to arrive at a client that has
+	// ended its stream, but not its connection.
+	deliveryGrace = 2 * time.Second
+)
+
+// ServeQUIC serves binary frames on a UDP socket, over one stream for each connection. Once
+// ctx ends it waits for [Gateway.Run] to close the connections, and closes the socket.
+func (g *Gateway) ServeQUIC(ctx context.Context, packets net.PacketConn, secure *tls.Config) error {
+	defer packets.Close()
+	unproven := rate.NewLimiter(unprovenHandshakes, unprovenHandshakes)
+	transport := &quic.Transport{Conn: packets, VerifySourceAddress: func(net.Addr) bool { return !unproven.Allow() }}
+	defer transport.Close()
+	secure = secure.Clone()
+	secure.NextProtos = []string{native.ALPN}
+	listener, err := transport.Listen(secure, &quic.Config{
+		MaxIdleTimeout:             time.Minute, // the socket's pings find a dead client first
+		MaxIncomingStreams:         1,
+		MaxIncomingUniStreams:      -1,
+		InitialStreamReceiveWindow: receiveWindow,
+		MaxStreamReceiveWindow:     receiveWindow,
+	})
+	door := g.newDoor()
+	for err == nil {
+		var conn *quic.Conn
+		if conn, err = listener.Accept(ctx); err == nil {
+			door.answer(ctx, quicCaller{conn})
+		}
+	}
+	if listener == nil || ctx.Err() == nil {
+		return fmt.Errorf("serve QUIC on %s: %w", packets.LocalAddr(), err)
+	}
+	_ = listener.Close()
+	door.callers.Wait()
+	return nil
+}
+
+type quicCaller struct{ *quic.Conn }
+
+func (c quicCaller) open(ctx context.Context) (net.Conn, error) {
+	stream, err := c.AcceptStream(ctx)
+	return quicStream{stream, c}, err
+}
+
+func (c quicCaller) hangUp() { _ = c.CloseWithError(0, "") }
+
+// quicStream is a connection's only stream, which closes as a TCP connection does.
+type quicStream struct {
+	*quic.Stream
+	caller quicCaller
+}
+
+func (s quicStream) LocalAddr() net.Addr  { return s.caller.LocalAddr() }
+func (s quicStream) RemoteAddr() net.Addr { return s.caller.RemoteAddr() }
+func (s quicStream) CloseWrite() error    { return s.Stream.Close() }
+
+func (s quicStream) Close() error {
+	s.caller.hangUp()
+	return nil
+}
+
+// awaitDelivery stands in for a kernel, which goes on sending after a close. QUIC
+// drops whatever is still on its way.
+func (s quicStream) awaitDelivery() {
+	select {
+	case <-s.caller.Context().Done():
+	case <-time.After(deliveryGrace):
+	}
+}

@@ -1,0 +1,81 @@
+package gateway
+
+import (
+	"encoding/binary"
+	"io"
+	"math"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// maxSkippedBytes is how much of an oversized message is read and thrown
+// away to keep the connection. A larger one closes it.
+const maxSkippedBytes = 1 << 20
+
+// webSocket is the wire of JSON in text frames.
+type webSocket struct {
+	*socket
+	ws *websocket.Conn
+}
+
+func newWebSocket(ws *websocket.Conn) *socket {
+	s := &socket{outbox: outbox{conn: ws.NetConn(), closing: opcode(websocket.CloseMessage)}}
+	s.wire = &webSocket{s, ws}
+	// The library's own handlers would write past the outbox.
+	ws.SetPingHandler(func(data string) error {
+		s.send(frame{opcode(websocket.PongMessage), []byte(data)})
+		return s.heardControl()
+	})
+	ws.SetPongHandler(func(string) error { return s.heardControl() })
+	ws.SetCloseHandler(func(code int, _ string) error {
+		s.Close(code, "")
+		return nil
+	})
+	return s
+}
+
+// read returns the next text message. Of one that is too large it returns just
+// enough for the lobby to refuse it, and to count it against the rate limit.
+func (s *webSocket) read() ([]byte, error) {
+	kind, r, err := s.ws.NextReader()
+	if err != nil {
+		return nil, err
+	}
+	if kind != websocket.TextMessage {
+		return nil, s.refuse(websocket.CloseUnsupportedData, protocol.BadRequest.Errorf("binary frames are not accepted; send JSON in text frames"))
+	}
+	message, err := io.ReadAll(io.LimitReader(r, protocol.MaxFrameBytes+1))
+	if err != nil || len(message) <= protocol.MaxFrameBytes {
+		return message, err
+	}
+	skipped, err := io.Copy(io.Discard, io.LimitReader(r, maxSkippedBytes))
+	if skipped == maxSkippedBytes {
+		return nil, s.refuse(websocket.CloseMessageTooBig, protocol.BadRequest.Errorf("the message is larger than %d bytes", protocol.MaxFrameBytes))
+	}
+	return message, err
+}
+
+func (s *webSocket) sendMessage(message []byte) {
+	s.send(frame{opcode(websocket.TextMessage), message})
+}
+
+func (s *webSocket) sendPing() { s.send(frame{header: opcode(websocket.PingMessage)}) }
+
+// opcode is the kind of a WebSocket frame.
+type opcode byte
+
+// Append appends the header of a whole, unmasked frame (RFC 6455, 5.2).
+func (o opcode) Append(b []byte, payloadSize int) []byte {
+	const final, length16, length64 = 0x80, 126, 127
+	b = append(b, final|byte(o))
+	switch n := uint64(payloadSize); {
+	case n < length16:
+		return append(b, byte(n))
+	case n <= math.MaxUint16:
+		return binary.BigEndian.AppendUint16(append(b, length16), uint16(n))
+	default:
+		return binary.BigEndian.AppendUint64(append(b, length64), n)
+	}
+}
