@@ -170,7 +170,7 @@ func (s *screen) parts(state protocol.State) map[string]string {
 		}
 	}
 	if g := state.P2P; g != nil {
-		parts["p2p"] = fmt.Sprint("p2p ", g.Epoch, " host=", g.Host, " ", g.Peers, " details=", string(g.Details), when(g.RelayOnly, " relay only"), when(g.ICEServers != nil, fmt.Sprint(" ice=", g.ICEServers)))
+		parts["p2p"] = fmt.Sprint("p2p ", s.name("match", g.ID), "/", g.Epoch, " host=", g.Host, " ", g.Peers, " details=", string(g.Details), when(g.RelayOnly, " relay only"), when(g.ICEServers != nil, fmt.Sprint(" ice=", g.ICEServers)))
 	}
 	if q := state.Queued; q != nil {
 		parts["queued"] = fmt.Sprintf("queued for %s since %s", q.Mode, moment(q.Since))

@@ -11,8 +11,10 @@ const (
 // P2P is a group of players who connect to each other: the members of a room after
 // [P2PStart], or the players of a game in a player-hosted mode.
 type P2P struct {
-	// Epoch grows with each start and each new host. Connect afresh when it changes.
-	Epoch int `json:"epoch"`
+	// ID is the room's or the game's, and Epoch grows with each start and each new host.
+	// Connect afresh when either changes.
+	ID    string `json:"id"`
+	Epoch int    `json:"epoch"`
 	// Host is empty while nobody can be. Details are what it has published, or null.
 	Host    string          `json:"host"`
 	Details json.RawMessage `json:"details"`

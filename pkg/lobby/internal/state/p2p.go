@@ -24,21 +24,23 @@ type Peer struct {
 // Group is a room or a game, as far as its players connect to each other.
 type Group struct {
 	*P2P
+	ID    string
 	Peers []Peer
 }
 
-// groupOf returns the zero Group for a record that has none.
+// groupOf returns a Group without P2P for a record that has none.
 func groupOf(record Record) (g Group) {
 	switch r := record.(type) {
 	case *Room:
+		g.P2P, g.ID = r.P2P, r.ID
 		for _, m := range r.Members {
-			if g.P2P = r.P2P; m.Peer {
+			if m.Peer {
 				g.Peers = append(g.Peers, Peer{m.Presence, m.Address})
 			}
 		}
 	case *Match:
 		if r.P2P != nil && r.Running() {
-			g = Group{r.P2P, each(r.Present(), func(s Seat) Peer { return Peer{s.Presence, s.Address} })}
+			g = Group{r.P2P, r.ID, each(r.Present(), func(s Seat) Peer { return Peer{s.Presence, s.Address} })}
 		}
 	}
 	return g
@@ -78,7 +80,7 @@ func (g Group) view() *protocol.P2P {
 	if g.P2P == nil {
 		return nil
 	}
-	return &protocol.P2P{Epoch: g.Epoch, Host: g.Host, Details: g.Details, RelayOnly: g.RelayOnly, Peers: each(g.Peers, func(p Peer) protocol.Peer {
+	return &protocol.P2P{ID: g.ID, Epoch: g.Epoch, Host: g.Host, Details: g.Details, RelayOnly: g.RelayOnly, Peers: each(g.Peers, func(p Peer) protocol.Peer {
 		if g.RelayOnly {
 			p.Address = ""
 		}
@@ -92,6 +94,12 @@ func (tx *Tx) showGroup(was, now Record) {
 	before, after := groupOf(was), groupOf(now)
 	if before.P2P == nil && after.P2P == nil || reflect.DeepEqual(before.view(), after.view()) {
 		return
+	}
+	// One who said bye has no record to be found by. For the others a later part wins.
+	for _, p := range before.Peers {
+		if !slices.ContainsFunc(after.Peers, func(q Peer) bool { return q.ID == p.ID }) {
+			tx.part(p2pPart, nil, p.Route)
+		}
 	}
 	ids := each(slices.Concat(before.Peers, after.Peers), func(p Peer) string { return p.ID })
 	tx.showP2P(slices.DeleteFunc(tx.FindPlayers(slices.Compact(slices.Sorted(slices.Values(ids)))), func(p *Player) bool { return p == nil })...)
