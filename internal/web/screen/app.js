@@ -48,7 +48,7 @@ export class App {
     addEventListener('hashchange', () => {
       const { token } = this;
       this.readLink();
-      if (this.token !== token) location.reload();
+      if (this.token !== token && this.name) this.signIn(this.name);
       else if (this.state.status === 'connected') this.attempt(this.acceptInvitation());
     });
     // A page that is kept for the Back button would hold its socket, and seem to be there.
