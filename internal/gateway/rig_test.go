@@ -33,7 +33,11 @@ type rig struct {
 }
 
 func start(t testing.TB, c config.Config, adjust ...func(*Gateway)) *rig {
-	g := New(Options{Realms: lobbytest.Realms(t, redistest.Embedded(t), c.Config, c.Realms...), Access: c.Access})
+	return startOn(t, redistest.Embedded(t), c, adjust...)
+}
+
+func startOn(t testing.TB, redisURL string, c config.Config, adjust ...func(*Gateway)) *rig {
+	g := New(Options{Realms: lobbytest.Realms(t, redisURL, c.Config, c.Realms...), Access: c.Access})
 	for _, change := range adjust {
 		change(g)
 	}

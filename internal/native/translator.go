@@ -24,8 +24,8 @@ type Translator struct {
 	asked    question // a session answers each request before it takes the next
 
 	// What the client has last been shown.
-	player, room, notice string
-	epoch                int
+	player, room, notice, group string
+	epoch                       int
 }
 
 // question is a command of the sample that awaits its answer.
@@ -169,8 +169,8 @@ func (t *Translator) showNotice(notice *protocol.Notice) {
 func (t *Translator) showPeers(group *protocol.P2P) {
 	if group == nil {
 		t.epoch = 0
-	} else if group.Epoch != t.epoch {
-		t.epoch = group.Epoch
+	} else if group.ID != t.group || group.Epoch != t.epoch {
+		t.group, t.epoch = group.ID, group.Epoch
 		t.emit(Header{Start, Push}, addresses(group.Peers, t.player))
 	}
 }

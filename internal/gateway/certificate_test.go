@@ -1,0 +1,41 @@
+package gateway
+
+import (
+	"bytes"
+	"crypto/x509"
+	"encoding/pem"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestARenewedCertificateIsServedAndABrokenOneIsNot(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "both.pem")
+	write := func(data []byte) {
+		if err := os.WriteFile(file, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	renew := func() []byte {
+		pair := must(SelfSigned()).Certificates[0]
+		write(append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}),
+			pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))})...))
+		return pair.Certificate[0]
+	}
+	synctest.Test(t, func(t *testing.T) {
+		first := renew()
+		secure := must(LoadCertificate(file, file, slog.New(slog.DiscardHandler)))
+		expect := func(name string, want []byte) {
+			time.Sleep(certificateAge)
+			if !bytes.Equal(must(secure.GetCertificate(nil)).Certificate[0], want) {
+				t.Errorf("the %s certificate is not served", name)
+			}
+		}
+		write([]byte("half written"))
+		expect("first", first)
+		expect("renewed", renew())
+	})
+}
