@@ -50,7 +50,7 @@ func (m *monkey) run() {
 	c.ReadyCheck, c.DeclineLock, c.ReconnectWindow, c.GameTimeout, c.KeepResults = 4*time.Second, []time.Duration{time.Second, 2 * time.Second}, 3*time.Second, 6*time.Second, 2*time.Second
 	c.MaxRoomPlayers, c.MatchEvery = 3, 10*time.Millisecond
 	c.Modes[0].QueueTimeout, c.Modes[1].QueueTimeout = 20*time.Second, 8*time.Second
-	c.Modes[1].ReplaceFailed = true
+	c.Modes[1].ReplaceFailed, c.Modes[1].PlayerHosted = true, true
 	c.DeclineDecay, c.LeaverLock, c.Modes[0].LoadTimeout = time.Second, time.Second, new(2*time.Second)
 	c.Profiles, c.ServerExpiry = map[string]map[string]int64{"rank": {"rank": 5}}, 5*time.Second
 	for i := range c.Modes {
@@ -82,7 +82,7 @@ func (m *monkey) run() {
 		}
 	}
 	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish",
-		"room/find", "search/start", "search/poll", "search/cancel", "assignment"} {
+		"room/find", "search/start", "search/poll", "search/cancel", "assignment", "p2p/report", "p2p/start", "p2p/host", "p2p/signal", "room/relay"} {
 		if !m.worked[kind] {
 			m.t.Errorf("no %s ever succeeded, so the test proves little", kind)
 		}
@@ -124,6 +124,7 @@ func (m *monkey) burst() {
 		case p.closeCode() == 0:
 			requests[p] = m.pick(p)
 		}
+		m.checkPeers(p)
 		if g := p.view().Game; g != nil && string(g.Data) != fmt.Sprintf("%q", p.name) && string(g.Data) != `"late"` && !strings.HasPrefix(string(g.Data), `{"server":`) {
 			m.t.Errorf("%s was given %s", p.name, g.Data)
 		}
@@ -215,6 +216,10 @@ func (m *monkey) pick(p *player) string {
 	free = append(free, fmt.Sprintf(`"room/create","name":"den","criteria":{"autoAssign":%t},%s`, m.IntN(2) == 0, offer),
 		fmt.Sprintf(`"room/find","profiles":["rank"],"props":{"rank":%d},"create":{"name":"den"}`, m.IntN(8)))
 	searching := []string{`"search/poll"`, `"search/cancel"`, `"room/start"`, fmt.Sprintf(`"search/pick","serverId":"%d"`, m.IntN(2))}
+	peering := []string{`"p2p/start"`, fmt.Sprintf(`"p2p/report","address":%q`, p.name), `"p2p/host","details":1`, `"room/relay","data":1`}
+	if s.P2P != nil {
+		peering = append(peering, fmt.Sprintf(`"p2p/signal","to":%q,"data":1`, s.P2P.Peers[m.IntN(len(s.P2P.Peers))].ID))
+	}
 	seated := []string{
 		ready, ready, ready, queue, queue, `"room/start"`, `"search/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
 		fmt.Sprintf(`"room/kick","playerId":%q`, target), fmt.Sprintf(`"room/promote","playerId":%q`, target),
@@ -222,12 +227,14 @@ func (m *monkey) pick(p *player) string {
 	offered := []string{accept, accept, accept, accept, accept, fmt.Sprintf(`"match/decline","matchId":%q`, id), `"ping"`}
 	loaded := fmt.Sprintf(`"game/loaded","matchId":%q`, id)
 	playing := []string{loaded, loaded, loaded, fmt.Sprintf(`"game/leave","matchId":%q`, id), fmt.Sprintf(`"game/finish","matchId":%q`, id), `"ping"`}
-	choices := slices.Concat(free, seated, searching, offered, playing, []string{
+	choices := slices.Concat(free, seated, searching, peering, offered, playing, []string{
 		`"bye"`, `"queue/leave"`, `"queue/leave"`, `"room/leave"`, `"room/ready","ready":false`, `"room/team","team":1`,
 		fmt.Sprintf(`"room/update","settings":%d`, m.IntN(2)), fmt.Sprintf(`"player/update","data":{"name":"n%d"}`, m.IntN(2)),
 	})
 	switch {
 	case m.IntN(4) == 0 || s.Queued != nil:
+	case (s.Room != nil || s.P2P != nil) && m.IntN(4) == 0:
+		choices = peering
 	case s.Match != nil:
 		choices = offered
 	case s.Game != nil:
