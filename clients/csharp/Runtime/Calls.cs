@@ -1,0 +1,87 @@
+using System;
+using System.Collections.Generic;
+using System.Text;
+
+namespace Foyer
+{
+    /// <summary>
+    /// The requests that await an answer. One is under way at a time, so they take effect in order even when
+    /// one is repeated, and the lobby still remembers its id.
+    /// </summary>
+    sealed class Calls
+    {
+        const int MaxFrameBytes = 16384;
+
+        sealed class Call
+        {
+            public string Id, Frame;
+            public int Failures;
+            public Action<LobbyException> Settle;
+        }
+
+        // Keeps ids apart from those of the game's last run. It is no secret.
+        readonly string prefix = Guid.NewGuid().ToString("N").Substring(0, 12);
+        readonly Queue<Call> waiting = new Queue<Call>();
+        readonly LobbyOptions options;
+        readonly Alarm resend;
+        long count;
+        Link link;
+
+        public Calls(LobbyOptions options, Alarm resend)
+        {
+            this.options = options;
+            this.resend = resend;
+        }
+
+        /// <summary>Settle is called once, with null or an error, before the next message is read.</summary>
+        public void Add(string type, JsonValue fields, Action<LobbyException> settle)
+        {
+            var id = prefix + "-" + ++count;
+            var frame = fields.With("type", type).With("id", id).ToString();
+            // The lobby cannot put an id on its refusal of a frame that it does not read.
+            if (Encoding.UTF8.GetByteCount(frame) > MaxFrameBytes)
+            {
+                settle(new LobbyException("bad-request", $"the message is larger than {MaxFrameBytes} bytes"));
+                return;
+            }
+            waiting.Enqueue(new Call { Id = id, Frame = frame, Settle = settle });
+            if (waiting.Count == 1) Send();
+        }
+
+        /// <summary>Sends on this connection from now, or on none.</summary>
+        public void Use(Link next)
+        {
+            link = next;
+            Send();
+        }
+
+        public void Answer(string id, LobbyException error)
+        {
+            if (waiting.Count == 0 || waiting.Peek().Id != id) return; // a request that was sent twice may be answered twice
+            if (error?.Code == "unavailable")
+            {
+                resend.Set(options.Backoff(waiting.Peek().Failures++, error.RetryAfterMs), Send);
+                return;
+            }
+            var call = waiting.Dequeue();
+            Send();
+            call.Settle(error);
+        }
+
+        public void FailAll(LobbyException error)
+        {
+            resend.Clear();
+            var failed = waiting.ToArray();
+            waiting.Clear();
+            foreach (var call in failed) call.Settle(error);
+        }
+
+        void Send()
+        {
+            resend.Clear();
+            if (link == null || waiting.Count == 0) return;
+            resend.Set(options.TimeoutMs, Send);
+            link.Send(waiting.Peek().Frame);
+        }
+    }
+}

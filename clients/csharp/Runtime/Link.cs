@@ -1,0 +1,136 @@
+using System;
+using System.Threading.Tasks;
+
+namespace Foyer
+{
+    /// <summary>One connection, from its hello to its end. It takes silence for a drop.</summary>
+    sealed class Link : ILobbyReceiver
+    {
+        readonly Session session;
+        readonly Loop loop;
+        readonly LobbyOptions options;
+        readonly Alarm alarm;
+        ILobbyConnection connection;
+        string hello;
+        bool over, heardSincePing;
+
+        public Link(Session session, Alarm alarm)
+        {
+            this.session = session;
+            this.alarm = alarm;
+            loop = session.Loop;
+            options = session.Options;
+        }
+
+        public double WelcomedAt { get; private set; } = double.PositiveInfinity;
+
+        /// <summary>Connects once the hello is ready, which may have to wait for a token.</summary>
+        public void Open(Task<JsonValue> greeting)
+        {
+            if (over) return; // the token's source has closed the client
+            alarm.Set(options.TimeoutMs, () => Drop("the lobby did not welcome the player in time"));
+            greeting.ContinueWith(ready => Post(() => Connect(ready)), TaskContinuationOptions.ExecuteSynchronously);
+        }
+
+        public void Send(string frame)
+        {
+            try
+            {
+                connection?.Send(frame);
+            }
+            catch (Exception thrown)
+            {
+                Post(() => Drop("cannot send: " + thrown.Message));
+            }
+        }
+
+        public void Close()
+        {
+            over = true;
+            alarm.Clear();
+            try
+            {
+                connection?.Close();
+            }
+            catch (Exception)
+            {
+                // It is broken already.
+            }
+            connection = null;
+        }
+
+        void ILobbyReceiver.Opened() => Post(() => Send(hello));
+        void ILobbyReceiver.Closed(int code, string reason) => Post(() => End(LobbyException.Closure(code, reason)));
+
+        void ILobbyReceiver.Received(string text)
+        {
+            var at = loop.Now; // the clock is set from this, however long the message waits for Poll
+            var message = Parse(text);
+            Post(() => Receive(message, at));
+        }
+
+        void Post(Action step) => loop.Post(() => { if (!over) step(); });
+
+        void Connect(Task<JsonValue> greeting)
+        {
+            try
+            {
+                hello = greeting.Result.ToString();
+                connection = options.Transport(options.Url, this);
+            }
+            catch (Exception thrown)
+            {
+                Drop("cannot connect: " + thrown.GetBaseException().Message);
+            }
+        }
+
+        void Receive(JsonValue message, double at)
+        {
+            var type = message["type"].Text;
+            var greeted = !double.IsInfinity(WelcomedAt);
+            heardSincePing = true;
+            if (type == null) Drop("the lobby sent something that is not a message");
+            // The error has the reason, which the close that follows lacks.
+            else if (type == "error" && (!greeted || message["code"].Text == "banned" && message["id"].IsNull)) End(LobbyException.Refusal(message));
+            else if (greeted) session.Received(message, at);
+            else if (type == "welcome")
+            {
+                WelcomedAt = at;
+                alarm.Set(options.PingEveryMs, Ping);
+                session.Welcomed(message, at);
+            }
+        }
+
+        // Silence counts from the ping, since a game that loads a scene may not poll for a long time.
+        void Ping()
+        {
+            heardSincePing = false;
+            Send("{\"type\":\"ping\"}");
+            alarm.Set(options.TimeoutMs, () =>
+            {
+                if (heardSincePing) alarm.Set(options.PingEveryMs - options.TimeoutMs, Ping);
+                else Drop("the lobby did not answer a ping");
+            });
+        }
+
+        void Drop(string why) => End(new LobbyException("connection-lost", why));
+
+        void End(LobbyException error)
+        {
+            Close();
+            session.Ended(error);
+        }
+
+        static JsonValue Parse(string text)
+        {
+            try
+            {
+                return JsonValue.Parse(text);
+            }
+            catch (FormatException)
+            {
+                return JsonValue.Null;
+            }
+        }
+    }
+}

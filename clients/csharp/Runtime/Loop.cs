@@ -1,0 +1,138 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Foyer
+{
+    /// <summary>Runs the whole client within Poll, so nothing else needs a lock. Other threads only ever post.</summary>
+    sealed class Loop
+    {
+        readonly Stopwatch watch = Stopwatch.StartNew();
+        readonly ConcurrentQueue<Action> posted = new ConcurrentQueue<Action>();
+        readonly Queue<Action> deliveries = new Queue<Action>();
+        readonly List<Alarm> alarms = new List<Alarm>();
+        Thread thread;
+        bool polling;
+
+        /// <summary>Milliseconds on a monotonic clock.</summary>
+        public double Now => watch.Elapsed.TotalMilliseconds;
+
+        public void Post(Action step) => posted.Enqueue(step);
+
+        /// <summary>Runs the game's code once the client has finished its step, so that it may call the client or throw.</summary>
+        public void Deliver(Action delivery) => deliveries.Enqueue(delivery);
+
+        public Alarm NewAlarm()
+        {
+            var alarm = new Alarm(this);
+            alarms.Add(alarm);
+            return alarm;
+        }
+
+        /// <summary>Starts work that settles once, with null or an error, and returns a task that then ends within Poll.</summary>
+        public Task Begin(Action<Action<LobbyException>> work)
+        {
+            CheckThread();
+            var source = new TaskCompletionSource<bool>();
+            work(error => Deliver(() =>
+            {
+                if (error == null) source.SetResult(true);
+                else source.SetException(error);
+            }));
+            return source.Task;
+        }
+
+        public void CheckThread()
+        {
+            if (thread != null && thread != Thread.CurrentThread)
+                throw new InvalidOperationException("use the client only from the thread that calls Poll()");
+        }
+
+        public void Poll()
+        {
+            CheckThread();
+            if (polling) throw new InvalidOperationException("Poll() was called from within Poll()");
+            thread = Thread.CurrentThread;
+            polling = true;
+            try
+            {
+                // Only what has come so far, so that a frame ends. It goes before the alarms: after a long
+                // frame, an answer that waits here is not late.
+                var now = Now;
+                Flush();
+                Action step;
+                for (var left = posted.Count; left > 0 && posted.TryDequeue(out step); left--)
+                {
+                    step();
+                    Flush();
+                }
+                for (var i = 0; i < alarms.Count; i++)
+                {
+                    alarms[i].RingIfDue(now);
+                    Flush();
+                }
+            }
+            finally
+            {
+                polling = false;
+            }
+        }
+
+        // What a delivery adds waits its turn, or a game that repeats a request which fails at once would hang.
+        void Flush()
+        {
+            for (var left = deliveries.Count; left > 0; left--) deliveries.Dequeue()();
+        }
+    }
+
+    /// <summary>A timer with at most one step to run. Setting it replaces that step.</summary>
+    sealed class Alarm
+    {
+        readonly Loop loop;
+        Action step;
+        double due;
+
+        public Alarm(Loop loop) { this.loop = loop; }
+
+        public void Set(double ms, Action next)
+        {
+            due = loop.Now + ms;
+            step = next;
+        }
+
+        public void Clear() => step = null;
+
+        public void RingIfDue(double now)
+        {
+            var ringing = step;
+            if (ringing == null || now < due) return;
+            step = null;
+            ringing();
+        }
+    }
+
+    /// <summary>One event. Each listener is a delivery of its own, so one that throws costs the others nothing.</summary>
+    sealed class Emitter<T>
+    {
+        readonly Loop loop;
+        readonly List<Action<T>> listeners = new List<Action<T>>();
+
+        public Emitter(Loop loop) { this.loop = loop; }
+
+        public void Add(Action<T> listener)
+        {
+            if (listener != null) listeners.Add(listener);
+        }
+
+        public void Remove(Action<T> listener) => listeners.Remove(listener);
+
+        public void Emit(T value)
+        {
+            foreach (var listener in listeners)
+                loop.Deliver(() => { if (listeners.Contains(listener)) listener(value); });
+        }
+    }
+}

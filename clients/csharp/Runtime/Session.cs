@@ -1,0 +1,228 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Foyer
+{
+    /// <summary>Keeps a player signed in, over one connection after another, and gathers what the lobby says.</summary>
+    sealed class Session
+    {
+        public readonly Loop Loop = new Loop();
+        public readonly LobbyOptions Options;
+        public readonly Events Events;
+
+        readonly Memory memory;
+        readonly Calls calls;
+        readonly Alarm alarm; // the link's while there is one, and the pause between two
+        readonly List<Action<LobbyException>> awaitingWelcome = new List<Action<LobbyException>>();
+        Link link;
+        int failures;
+        double clockOffset = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
+        bool resuming;
+        bool leaving; // after a bye, the player is never signed in afresh
+        string seenMatch, seenGame; // not stored: a restarted game is told again, as it must act on them
+
+        public Session(LobbyOptions options)
+        {
+            Options = options;
+            Events = new Events(Loop);
+            memory = new Memory(options);
+            calls = new Calls(options, Loop.NewAlarm());
+            alarm = Loop.NewAlarm();
+        }
+
+        /// <summary>Gets each new state and the one before it, at once.</summary>
+        public event Action<LobbyState, LobbyState> Advanced;
+
+        public LobbyState State { get; private set; } = new LobbyState();
+        public long Now => (long)Math.Round(clockOffset + Loop.Now);
+
+        public void Start(Action<LobbyException> settle)
+        {
+            if (State.Status == LobbyStatus.Connected)
+            {
+                settle(null);
+                return;
+            }
+            awaitingWelcome.Add(settle);
+            if (State.Status != LobbyStatus.Closed) return;
+            failures = 0;
+            Publish(next => next.Status = LobbyStatus.Connecting);
+            Dial();
+        }
+
+        public void Stop(LobbyException cause = null)
+        {
+            if (State.Status == LobbyStatus.Closed) return;
+            link.Close();
+            calls.Use(null);
+            if (leaving) memory["resume"] = null;
+            Publish(next =>
+            {
+                next.Status = LobbyStatus.Closed;
+                if (!leaving) return;
+                next.TakeParts(JsonValue.Empty, true);
+                next.TakeRooms(JsonValue.Null);
+            });
+            leaving = false;
+            if (cause != null) Events.Error.Emit(cause);
+            var error = cause ?? new LobbyException("closed", "the client is closed");
+            calls.FailAll(error);
+            SettleWelcome(error);
+        }
+
+        public void Bye(Action<LobbyException> settle)
+        {
+            leaving = State.Status != LobbyStatus.Closed;
+            Request("bye", JsonValue.Empty, error =>
+            {
+                if (leaving) Stop();
+                settle(error?.Code == "closed" ? null : error);
+            });
+        }
+
+        public void Request(string type, JsonValue fields, Action<LobbyException> settle)
+        {
+            if (State.Status == LobbyStatus.Closed) settle(new LobbyException("closed", "the client is closed; call Connect() first"));
+            else calls.Add(type, fields, settle);
+        }
+
+        public void Publish(Action<LobbyState> change)
+        {
+            var before = State;
+            var next = before.Copy();
+            change(next);
+            State = next;
+            Events.Changed.Emit(next);
+            // A notice and a result come first: one resume can bring the end of a match and the next one.
+            if (next.Notice != null && next.Notice.Id != memory["notice"])
+            {
+                memory["notice"] = next.Notice.Id;
+                Events.Notice.Emit(next.Notice);
+            }
+            if (next.Result != null && next.Result.MatchId != memory["result"])
+            {
+                memory["result"] = next.Result.MatchId;
+                Events.Result.Emit(next.Result);
+            }
+            if (next.Match != null && next.Match.Id != seenMatch)
+            {
+                seenMatch = next.Match.Id;
+                Events.Found.Emit(next.Match);
+            }
+            if (next.Game != null && next.Game.Id != seenGame)
+            {
+                seenGame = next.Game.Id;
+                Events.Started.Emit(next.Game);
+            }
+            Advanced?.Invoke(next, before);
+        }
+
+        public void Welcomed(JsonValue welcome, double at)
+        {
+            var lost = !resuming && State.Status == LobbyStatus.Reconnecting
+                ? new LobbyException("state-lost", "the client could not resume, and signed in afresh") : null;
+            memory["resume"] = welcome["resume"].Text;
+            memory["guestToken"] = welcome["token"].Text ?? memory["guestToken"];
+            clockOffset = welcome["now"].Long - at;
+            // A sign-in empties the lobby's memory of answers, so a repeated request could apply twice.
+            if (lost != null) calls.FailAll(lost);
+            calls.Use(link);
+            Publish(next =>
+            {
+                next.Status = LobbyStatus.Connected;
+                next.Id = welcome["playerId"].Text;
+                next.TakeModes(welcome["modes"]);
+                next.TakeParts(welcome["state"], true);
+            });
+            if (lost != null) Events.Error.Emit(lost);
+            SettleWelcome(null);
+        }
+
+        public void Received(JsonValue message, double at)
+        {
+            switch (message["type"].Text)
+            {
+                case "state": Publish(next => next.TakeParts(message, false)); break;
+                case "rooms": Publish(next => next.TakeRooms(message["rooms"])); break;
+                case "modes": Publish(next => next.TakeModes(message["modes"])); break;
+                case "accepted": Accepted(message["matchId"].Text, message["playerId"].Text); break;
+                case "chat": Events.Chat.Emit(new ChatMessage(message)); break;
+                case "signal": Events.Signal.Emit(new PeerMessage(message)); break;
+                case "relay": Events.Relay.Emit(new PeerMessage(message)); break;
+                // All readings arrive late, and the most advanced was delayed least.
+                case "pong": clockOffset = Math.Max(clockOffset, message["now"].Long - at); break;
+                case "ok": calls.Answer(message["id"].Text, null); break;
+                case "error":
+                    if (message["id"].IsNull) Events.Error.Emit(LobbyException.Refusal(message));
+                    else calls.Answer(message["id"].Text, LobbyException.Refusal(message));
+                    break;
+                default: Events.Message.Emit(message); break;
+            }
+        }
+
+        public void Ended(LobbyException error)
+        {
+            calls.Use(null);
+            var spent = Forget(error.Code);
+            if (leaving && (error.CloseCode == 1000 || memory["resume"] == null)) Stop();
+            else if (spent) Dial();
+            else if (error.Code == "connection-lost" || error.Code == "unavailable" || error.Code == "rate-limited") Retry(error);
+            else Stop(error);
+        }
+
+        void Retry(LobbyException error)
+        {
+            Events.Error.Emit(error);
+            if (State.Status == LobbyStatus.Connected) Publish(next => next.Status = LobbyStatus.Reconnecting);
+            // A connection that is dropped soon after its welcome counts as a failure.
+            if (Loop.Now - link.WelcomedAt > Options.MaxBackoffMs) failures = 0;
+            alarm.Set(Options.Backoff(failures++, error.RetryAfterMs), Dial);
+        }
+
+        void Dial()
+        {
+            resuming = memory["resume"] != null;
+            link = new Link(this, alarm);
+            link.Open(Hello());
+        }
+
+        // A reconnect sends its secret alone, so it works while the studio's sign-in service does not. A secret
+        // from storage goes with the token, since it may be that of whoever played before, and the token then wins.
+        async Task<JsonValue> Hello()
+        {
+            var hello = JsonValue.Empty.With("type", "hello").With("protocol", 1).With("version", Options.Version).With("resume", memory["resume"]);
+            if (resuming && (State.Status == LobbyStatus.Reconnecting || Options.Guest)) return hello;
+            if (!string.IsNullOrEmpty(Options.Name)) hello = hello.With("data", JsonValue.Empty.With("name", Options.Name));
+            if (Options.Guest) return hello.With("token", memory["guestToken"]);
+            var steam = Options.Steam != null;
+            var proof = await (Options.Steam ?? Options.Token)().ConfigureAwait(false);
+            if (string.IsNullOrEmpty(proof)) throw new InvalidOperationException(steam ? "the Steam ticket is empty" : "the token is empty"); // it would sign a guest in
+            return hello.With(steam ? "steam" : "token", proof);
+        }
+
+        void Accepted(string matchId, string playerId)
+        {
+            var match = State.Match;
+            if (match == null || match.Id != matchId || match.Accepted.Contains(playerId)) return;
+            var accepted = JsonValue.OfTexts(match.Accepted.Concat(new[] { playerId }));
+            Publish(next => next.Match = new Match(match.Json.With("accepted", accepted)));
+        }
+
+        // Drops the secret that an error shows to be spent, and says whether there was one.
+        bool Forget(string code)
+        {
+            var secret = code == "resume-expired" ? "resume" : code == "unauthorized" && Options.Guest ? "guestToken" : null;
+            if (secret == null || memory[secret] == null) return false;
+            memory[secret] = null;
+            return true;
+        }
+
+        void SettleWelcome(LobbyException error)
+        {
+            foreach (var settle in awaitingWelcome) settle(error);
+            awaitingWelcome.Clear();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+using System;
+
+namespace Foyer
+{
+    /// <summary>The requests that the client makes by itself: watching rooms on each new connection, and polling a search.</summary>
+    sealed class Upkeep
+    {
+        // The lobby runs a search's next pass only if a second has gone by since the last.
+        const int PollMs = 1000;
+
+        readonly Session session;
+        readonly Alarm watchAlarm, pollAlarm;
+        JsonValue watched;
+        int changing; // the game's own watches and unwatches that await an answer
+
+        public Upkeep(Session session)
+        {
+            this.session = session;
+            watchAlarm = session.Loop.NewAlarm();
+            pollAlarm = session.Loop.NewAlarm();
+            session.Advanced += Follow;
+        }
+
+        /// <summary>Null ends the watch.</summary>
+        public void Watch(JsonValue fields, Action<LobbyException> settle)
+        {
+            changing++;
+            session.Request(fields == null ? "rooms/unwatch" : "rooms/watch", fields ?? JsonValue.Empty, error =>
+            {
+                changing--;
+                if (error == null)
+                {
+                    watched = fields;
+                    watchAlarm.Clear();
+                    if (fields == null) session.Publish(next => next.TakeRooms(JsonValue.Null));
+                }
+                settle(error);
+            });
+        }
+
+        void Follow(LobbyState state, LobbyState before)
+        {
+            if (state.Status != LobbyStatus.Connected) watchAlarm.Clear();
+            else if (before.Status != LobbyStatus.Connected) WatchAgain(0);
+            if (!Searching(state)) pollAlarm.Clear();
+            else if (!Searching(before)) pollAlarm.Set(PollMs, Poll);
+        }
+
+        void WatchAgain(int failures)
+        {
+            if (watched == null) return;
+            Action<long> later = afterMs => watchAlarm.Set(session.Options.Backoff(failures, afterMs), () => WatchAgain(failures + 1));
+            if (changing > 0)
+            {
+                later(0); // the old filter must not land after a new one
+                return;
+            }
+            session.Request("rooms/watch", watched, error =>
+            {
+                if (error == null || session.State.Status != LobbyStatus.Connected) return;
+                if (error.Code == "rate-limited") later(error.RetryAfterMs);
+                else session.Events.Error.Emit(error);
+            });
+        }
+
+        // A refusal means that the search has ended, which the state tells, or that the next poll will do.
+        void Poll() => session.Request("search/poll", JsonValue.Empty, error =>
+        {
+            if (Searching(session.State)) pollAlarm.Set(PollMs, Poll);
+        });
+
+        static bool Searching(LobbyState state) =>
+            state.Status == LobbyStatus.Connected && state.Search != null && state.Search.Status != "assigned";
+    }
+}

@@ -1,0 +1,90 @@
+using System;
+using System.IO;
+using System.Net.WebSockets;
+using System.Text;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Foyer
+{
+    /// <summary>The default transport: a <see cref="ClientWebSocket"/>, worked on the thread pool.</summary>
+    public sealed class WebSocketTransport : ILobbyConnection
+    {
+        const int MaxMessageBytes = 16 << 20;
+
+        readonly ClientWebSocket socket = new ClientWebSocket();
+        readonly CancellationTokenSource closing = new CancellationTokenSource();
+        Task sending = Task.CompletedTask;
+
+        WebSocketTransport() { }
+
+        public static ILobbyConnection Open(string url, ILobbyReceiver receiver)
+        {
+            var address = new Uri(url);
+            var transport = new WebSocketTransport();
+            Task.Run(() => transport.Run(address, receiver));
+            return transport;
+        }
+
+        void ILobbyConnection.Send(string text)
+        {
+            var before = sending;
+            sending = Task.Run(() => SendAfter(before, Encoding.UTF8.GetBytes(text)));
+        }
+
+        void ILobbyConnection.Close() => closing.Cancel();
+
+        // A ClientWebSocket takes one send at a time.
+        async Task SendAfter(Task before, byte[] message)
+        {
+            await before;
+            try
+            {
+                await socket.SendAsync(new ArraySegment<byte>(message), WebSocketMessageType.Text, true, closing.Token);
+            }
+            catch (Exception)
+            {
+                // The reader reports the end, as it may yet get the close code.
+            }
+        }
+
+        async Task Run(Uri address, ILobbyReceiver receiver)
+        {
+            try
+            {
+                socket.Options.KeepAliveInterval = TimeSpan.Zero; // the client sends pings of its own
+                await socket.ConnectAsync(address, closing.Token);
+                receiver.Opened();
+                await Read(receiver);
+            }
+            catch (Exception thrown)
+            {
+                receiver.Closed(1006, thrown.GetBaseException().Message);
+            }
+            finally
+            {
+                socket.Dispose();
+            }
+        }
+
+        async Task Read(ILobbyReceiver receiver)
+        {
+            var buffer = new byte[8192];
+            var message = new MemoryStream();
+            while (true)
+            {
+                var piece = await socket.ReceiveAsync(new ArraySegment<byte>(buffer), closing.Token);
+                if (piece.MessageType == WebSocketMessageType.Close)
+                {
+                    receiver.Closed((int?)piece.CloseStatus ?? 1006, piece.CloseStatusDescription);
+                    return;
+                }
+                message.Write(buffer, 0, piece.Count);
+                if (message.Length > MaxMessageBytes) throw new InvalidDataException($"a message is larger than {MaxMessageBytes} bytes");
+                if (!piece.EndOfMessage) continue;
+                receiver.Received(Encoding.UTF8.GetString(message.GetBuffer(), 0, (int)message.Length));
+                message.SetLength(0);
+            }
+        }
+    }
+}
