@@ -235,7 +235,7 @@ export class LobbyClient {
     return this.request('game/loaded', { matchId });
   }
 
-  /** Gives `state.game` a fresh `joinToken`. */
+  /** Gives `state.game` a fresh `joinToken`, and `state.p2p` a fresh TURN credential, as a resume does. */
   rejoin(matchId = this.state.game?.id) {
     return this.request('game/rejoin', { matchId });
   }
@@ -266,5 +266,36 @@ export class LobbyClient {
   /** Ends the search, and gives up its server. For the host. */
   cancelSearch() {
     return this.request('search/cancel');
+  }
+
+  /** @param {string} address The player's public address, which only peers see. `''` takes it back. */
+  reportAddress(address) {
+    return this.request('p2p/report', { address });
+  }
+
+  /** Makes peers of the room's present members. For the host. */
+  startP2P() {
+    return this.request('p2p/start');
+  }
+
+  /** @param {unknown} details How to connect, as any JSON. For `state.p2p.host`. */
+  publishHost(details) {
+    return this.request('p2p/host', { details });
+  }
+
+  /**
+   * @param {string} to The peer who gets it as a `signal` event.
+   * @param {unknown} data An offer, an answer or a candidate.
+   */
+  signal(to, data) {
+    return this.request('p2p/signal', { to, data });
+  }
+
+  /**
+   * @param {string | null} to Who gets it as a `relay` event: one of the others or, with `null`, all.
+   * @param {unknown} data Up to 1 KiB of JSON.
+   */
+  relay(to, data) {
+    return this.request('room/relay', { to: to ?? undefined, data });
   }
 }

@@ -28,3 +28,4 @@ export { overWebSocket } from './transport.js';
 /** @typedef {import('./protocol.js').Server} Server */
 /** @typedef {import('./protocol.js').Criteria} Criteria */
 /** @typedef {import('./protocol.js').P2P} P2P */
+/** @typedef {import('./protocol.js').PeerMessage} PeerMessage */

@@ -17,6 +17,7 @@ export function reconnects(code) {
 /** @typedef {{id: string, data: {name: string}, role?: string, rating?: number}} Player */
 /** @typedef {{players: Player[]}} Team */
 /** @typedef {{from: string, text: string, at: number}} Chat */
+/** @typedef {{from: string, data: any}} PeerMessage */
 /** @typedef {{id: string, reason: string, message: string, at: number}} Notice */
 /** @typedef {{mode: string, since: number, waiting: number, window: number, estimateMs?: number}} Queued */
 /** @typedef {{profile: string, props: Record<string, number>, ttlSeconds?: number, uniqueId?: string}} Offer */
@@ -149,7 +150,8 @@ export function reconnects(code) {
 /**
  * Players who connect to each other.
  * @typedef {object} P2P
- * @property {number} epoch Connect afresh when it changes.
+ * @property {string} id The room's or the game's.
+ * @property {number} epoch Connect afresh when it or `id` changes.
  * @property {string} host Empty while nobody can be.
  * @property {any} details What the host has published, or null.
  * @property {{id: string, address?: string}[]} peers

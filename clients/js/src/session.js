@@ -19,6 +19,8 @@ import { INITIAL, NO_PARTS, advance, partsOf } from './state.js';
  * @property {import('./protocol.js').Result} result Each result, once.
  * @property {import('./protocol.js').Notice} notice Each notice, once.
  * @property {import('./protocol.js').Chat} chat What is said in the room.
+ * @property {import('./protocol.js').PeerMessage} signal What a peer sends with `signal`.
+ * @property {import('./protocol.js').PeerMessage} relay What another player sends with `relay`.
  * @property {LobbyError} error The errors that no request returns.
  * @property {Message} message Messages of a type that the client does not know.
  */
@@ -36,7 +38,7 @@ export class Session {
     this.state = INITIAL;
     this.clock = new Clock();
     /** @type {Emitter<Events>} */
-    this.events = new Emitter(['change', 'found', 'start', 'result', 'notice', 'chat', 'error', 'message']);
+    this.events = new Emitter(['change', 'found', 'start', 'result', 'notice', 'chat', 'signal', 'relay', 'error', 'message']);
     /** After a bye, the player is never signed in afresh. */
     this.leaving = false;
     /** @private */
@@ -180,6 +182,9 @@ export class Session {
         return this.publish({ modes: message.modes ?? [] });
       case 'chat':
         return this.events.emit('chat', { from: message.from, text: message.text, at: message.at });
+      case 'signal':
+      case 'relay':
+        return this.events.emit(message.type, { from: message.from, data: message.data });
       case 'pong':
         return this.clock.observe(message.now);
       case 'ok':

@@ -43,6 +43,21 @@ it('runs a room, from its listing to the end of its own game', async (t) => {
   assert.deepEqual([ann.phase, ann.state.room], ['disconnected', null]);
 });
 
+it('makes peers of a room, and passes their signals and relays', async (t) => {
+  const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
+  await ann.create({ name: 'Den', private: true });
+  await bob.joinByCode(ann.state.room.code);
+  await Promise.all([ann.reportAddress('192.0.2.1:7'), ann.startP2P(), ann.publishHost({ port: 7 })]);
+  for (const [kind, to] of [['signal', bob.state.id], ['relay', bob.state.id], ['relay', null]]) {
+    const [heard] = await Promise.all([next(bob, kind), ann[kind](to, [kind])]);
+    assert.deepEqual(heard, { from: ann.state.id, data: [kind] });
+  }
+  const { id, host, details, peers } = bob.state.p2p;
+  assert.deepEqual([id, host, details, peers[0].address], [ann.state.room.id, ann.state.id, { port: 7 }, '192.0.2.1:7']);
+  await bob.leave();
+  assert.equal(bob.state.p2p, null);
+});
+
 it('keeps a ready check through a reload, and loads the game', async (t) => {
   const storage = tab();
   const [before, bob] = await Promise.all([player(t, 'Ann', { storage }), player(t, 'Bob')]);

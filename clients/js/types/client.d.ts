@@ -127,7 +127,7 @@ export class LobbyClient {
     decline(matchId?: string | undefined): Promise<void>;
     /** Says that the game, by default the current one, has loaded. */
     loaded(matchId?: string | undefined): Promise<void>;
-    /** Gives `state.game` a fresh `joinToken`. */
+    /** Gives `state.game` a fresh `joinToken`, and `state.p2p` a fresh TURN credential, as a resume does. */
     rejoin(matchId?: string | undefined): Promise<void>;
     /** Leaves the game. */
     leaveGame(matchId?: string | undefined): Promise<void>;
@@ -142,5 +142,21 @@ export class LobbyClient {
     pick(serverId: string): Promise<void>;
     /** Ends the search, and gives up its server. For the host. */
     cancelSearch(): Promise<void>;
+    /** @param {string} address The player's public address, which only peers see. `''` takes it back. */
+    reportAddress(address: string): Promise<void>;
+    /** Makes peers of the room's present members. For the host. */
+    startP2P(): Promise<void>;
+    /** @param {unknown} details How to connect, as any JSON. For `state.p2p.host`. */
+    publishHost(details: unknown): Promise<void>;
+    /**
+     * @param {string} to The peer who gets it as a `signal` event.
+     * @param {unknown} data An offer, an answer or a candidate.
+     */
+    signal(to: string, data: unknown): Promise<void>;
+    /**
+     * @param {string | null} to Who gets it as a `relay` event: one of the others or, with `null`, all.
+     * @param {unknown} data Up to 1 KiB of JSON.
+     */
+    relay(to: string | null, data: unknown): Promise<void>;
 }
 export type Events = import('./session.js').Events;

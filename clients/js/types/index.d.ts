@@ -27,3 +27,4 @@ export type Search = import('./protocol.js').Search;
 export type Server = import('./protocol.js').Server;
 export type Criteria = import('./protocol.js').Criteria;
 export type P2P = import('./protocol.js').P2P;
+export type PeerMessage = import('./protocol.js').PeerMessage;

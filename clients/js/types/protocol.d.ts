@@ -41,6 +41,10 @@ export type Chat = {
     text: string;
     at: number;
 };
+export type PeerMessage = {
+    from: string;
+    data: any;
+};
 export type Notice = {
     id: string;
     reason: string;
@@ -236,7 +240,11 @@ export type Search = {
  */
 export type P2P = {
     /**
-     * Connect afresh when it changes.
+     * The room's or the game's.
+     */
+    id: string;
+    /**
+     * Connect afresh when it or `id` changes.
      */
     epoch: number;
     /**

@@ -9,7 +9,7 @@ export class Session {
         transport: import("./transport.js").Transport;
         pingEveryMs: number;
         timeoutMs: number;
-        minBackoffMs: number;
+        minBackoffMs: number; /** @private @type {Link | null} */
         maxBackoffMs: number;
         /**
          * A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
@@ -136,6 +136,14 @@ export type Events = {
      * What is said in the room.
      */
     chat: import('./protocol.js').Chat;
+    /**
+     * What a peer sends with `signal`.
+     */
+    signal: import('./protocol.js').PeerMessage;
+    /**
+     * What another player sends with `relay`.
+     */
+    relay: import('./protocol.js').PeerMessage;
     /**
      * The errors that no request returns.
      */
