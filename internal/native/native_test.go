@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -143,7 +144,7 @@ func FuzzReadFrame(f *testing.F) {
 		}
 		// A client's header is a server's, less the status.
 		header := Header{Command: command}.Append(nil, len(payload)-1)
-		again := append(header[:len(header)-1], payload...)
+		again := slices.Concat(header[:len(header)-1], payload)
 		if len(payload) > protocol.MaxFrameBytes || !bytes.Equal(again, data[:len(data)-in.Len()]) {
 			t.Errorf("%x was read as %v %x", data, command, payload)
 		}
