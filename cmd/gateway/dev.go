@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"log/slog"
 	"maps"
 	"os"
 	"sync/atomic"
@@ -43,7 +44,13 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 		defer redis.Close()
 		redisURL, shownRedis = redis.URL(), "embedded; nothing outlives this process"
 	}
-	logger := c.Logger()
+	// The bots' matches get a line each, and a log line for every player too would push
+	// the banner off the screen.
+	quiet := c.Logging
+	if quiet.LogLevel == slog.LevelInfo {
+		quiet.LogLevel = slog.LevelWarn
+	}
+	matcherLogger, logger := quiet.Logger(), c.Logger()
 	client, err := program.ConnectRealms(ctx, redisURL, cfg, logger)
 	if err != nil {
 		return err
@@ -57,7 +64,7 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	if err := s.listenNative(c.NativePorts, c.Dev); err != nil {
 		return err
 	}
-	matchers, err := program.NewMatchers(program.Realms(cfg, client, logger, s.metrics))
+	matchers, err := program.NewMatchers(program.Realms(cfg, client, matcherLogger, s.metrics))
 	if err != nil {
 		return err
 	}
