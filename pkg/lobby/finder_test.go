@@ -122,7 +122,7 @@ func TestMatchesRaceForServers(t *testing.T) {
 }
 
 func TestWatchersFilterOnMetaSeatsAndCount(t *testing.T) {
-	onBoth(t, func(t *testing.T, c *cluster) {
+	onBoth(t, func(_ *testing.T, c *cluster) {
 		p := c.start(2).crowd(7)
 		p[0].do(`"room/create","name":"a","maxPlayers":2,"meta":{"map":"dust","rules":"ctf"}`)
 		p[1].do(`"room/create","name":"b","maxPlayers":3,"meta":{"map":"dust"}`)

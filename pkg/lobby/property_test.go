@@ -267,16 +267,26 @@ func (m *monkey) checkNothingIsLeft() {
 		m.signIn(p.name, m.awake()).session.Disconnect()
 	}
 	client := m.options(m.url).Redis
+	const deadlines = "foyer:{main}:i:deadlines"
 	m.until("every deadline to pass", func() bool {
 		m.advance(time.Second)
-		// What remains is the three gateways, with a player each for settling.
-		return client.ZCard(m.t.Context(), "foyer:{main}:i:deadlines").Val() == 3
+		// What remains is the three gateways, with a player each for settling, and the
+		// recent waits, whose ten minutes would take long to step through.
+		return !slices.ContainsFunc(client.ZRange(m.t.Context(), deadlines, 0, -1).Val(), func(key string) bool {
+			return !strings.HasPrefix(key, "gateway/") && !strings.HasPrefix(key, "waits/")
+		})
 	})
 	for _, g := range m.gateways {
 		if !g.asleep {
 			g.barrier.do(`"bye"`)
 		}
 		g.stop()
+	}
+	for _, mode := range m.config.Modes {
+		if due := client.ZScore(m.t.Context(), deadlines, "waits/"+mode.ID).Val(); due > 0 && due <= float64(m.now()+600_000) {
+			client.ZRem(m.t.Context(), deadlines, "waits/"+mode.ID)
+			client.Del(m.t.Context(), "foyer:{main}:r:waits/"+mode.ID)
+		}
 	}
 	keys := client.Keys(m.t.Context(), "*").Val()
 	keys = slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, ":r:rating/") })

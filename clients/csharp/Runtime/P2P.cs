@@ -11,7 +11,10 @@ namespace Foyer
             IceServers = json["iceServers"].ToList(item => new IceServer(item));
         }
 
-        /// <summary>Grows with each start and each new host. Connect afresh when it changes.</summary>
+        /// <summary>That of the room or the game. Connect afresh when it or the epoch changes.</summary>
+        public string Id => Json["id"].Text;
+
+        /// <summary>Grows with each start and each new host.</summary>
         public int Epoch => Json["epoch"].Int;
 
         /// <summary>Empty while nobody can be.</summary>
