@@ -84,7 +84,7 @@ func TestEachFilterAndDefault(t *testing.T) {
 
 func TestEachPreference(t *testing.T) {
 	all := slices.DeleteFunc(servers(t), func(l Listed) bool {
-		return !strings.Contains("plain dust ctf half reserved busy stale", l.Server.Server.ID+"") || l.Server.Server.ID == "us"
+		return !slices.Contains([]string{"plain", "dust", "ctf", "half", "reserved", "busy", "stale"}, l.Server.Server.ID)
 	})
 	for criteria, want := range map[string]string{
 		`{}`:                                    "plain dust ctf half reserved busy",
