@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/program"
 	"github.com/foyer/foyer/pkg/lobby"
 )
@@ -12,17 +11,12 @@ import (
 type audit struct{ program.Deployment }
 
 func (a *audit) Run(ctx context.Context) error {
-	cfg, err := config.LoadRealms(a.Config)
-	if err != nil {
-		return err
-	}
-	client, err := program.ConnectRedis(ctx, a.Redis)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
+	return cluster{Deployment: a.Deployment}.with(ctx, func(realms []lobby.Options) error { return auditRealms(ctx, realms) })
+}
+
+func auditRealms(ctx context.Context, realms []lobby.Options) error {
 	found := 0
-	for _, realm := range program.Realms(cfg, client, nil, nil) {
+	for _, realm := range realms {
 		problems, err := lobby.Audit(ctx, realm)
 		if err != nil {
 			return fmt.Errorf("audit realm %s: %w", realm.Realm, err)

@@ -35,9 +35,5 @@ func (c cluster) with(ctx context.Context, use func([]lobby.Options) error) erro
 		return err
 	}
 	defer client.Close()
-	realms := make([]lobby.Options, len(cfg.Realms))
-	for i, name := range cfg.Realms {
-		realms[i] = lobby.Options{Redis: client, Realm: name, Config: cfg.Config}
-	}
-	return use(realms)
+	return use(program.Realms(cfg, client, nil, nil))
 }
