@@ -69,10 +69,8 @@ func (r *record) create() (*os.File, error) {
 
 // copy writes a realm's tickets until a bound is reached or ctx ends.
 func (r *record) copy(ctx context.Context, realm lobby.Options, w *recording.Writer) (count int, failed error) {
-	// A deadline on ctx would reach Redis's socket first, and look like a fault.
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := context.WithTimeout(ctx, r.For)
 	defer stop()
-	defer time.AfterFunc(r.For, stop).Stop()
 	err := lobby.WatchTickets(ctx, realm, func(mode string, t matchmaker.Ticket) {
 		if ctx.Err() != nil {
 			return
