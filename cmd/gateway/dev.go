@@ -57,11 +57,8 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	}
 	defer client.Close()
 
-	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"), c.AdminListen)
+	s, err := c.newServer(cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"))
 	if err != nil {
-		return err
-	}
-	if err := s.listenNative(c.NativePorts, c.Dev); err != nil {
 		return err
 	}
 	matchers, err := program.NewMatchers(program.Realms(cfg, client, matcherLogger, s.metrics))

@@ -44,11 +44,8 @@ func (c *command) Run(ctx context.Context) error {
 		return err
 	}
 	defer client.Close()
-	s, err := newServer(cfg, client, logger, cmp.Or(c.Listen, ":8080"), c.AdminListen)
+	s, err := c.newServer(cfg, client, logger, cmp.Or(c.Listen, ":8080"))
 	if err != nil {
-		return err
-	}
-	if err := s.listenNative(c.NativePorts, c.Dev); err != nil {
 		return err
 	}
 	s.tasks = append(s.tasks, file.Watch(s.configure, s.metrics, logger))

@@ -18,7 +18,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
-// server is a lobby for each realm behind two bound ports, and the tasks that
+// server is a lobby for each realm behind the bound ports, and the tasks that
 // run them.
 type server struct {
 	realms        []*realm
@@ -31,7 +31,7 @@ type server struct {
 	drain         atomic.Pointer[config.Drain]
 }
 
-func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen, adminListen string) (*server, error) {
+func (c *command) newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen string) (*server, error) {
 	s := &server{metrics: prometheus.NewRegistry(), logger: logger}
 	for _, options := range program.Realms(cfg, client, logger, s.metrics) {
 		realm, err := newRealm(cfg, options)
@@ -44,14 +44,14 @@ func newServer(cfg config.Config, client redis.UniversalClient, logger *slog.Log
 	if s.public, err = program.Listen("--listen", listen); err != nil {
 		return nil, err
 	}
-	if s.admin, err = program.Listen("--admin-listen", adminListen); err != nil {
+	if s.admin, err = program.Listen("--admin-listen", c.AdminListen); err != nil {
 		_ = s.public.Close()
 		return nil, err
 	}
 	s.sockets = gateway.New(gateway.Options{Realms: s.served(cfg)})
 	s.configurePorts(cfg)
 	s.tasks = append(s.tasks, s.sockets.Run, s.public.Serve(s.sockets, logger), s.admin.Serve(&s.api, logger))
-	return s, nil
+	return s, s.listenNative(c.NativePorts, c.Dev)
 }
 
 // configure applies a config with the same realms to all of them, or else changes
