@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/foyer/foyer/internal/webhook"
 )
 
 // What Kubernetes gives every pod.
@@ -112,9 +114,9 @@ func (p AgonesPool) validate(path string, filled AgonesPool) error {
 }
 
 func (a *Agones) describe() string {
-	text := "Agones at " + serverOf(a.Pool("").Endpoint)
+	text := "Agones at " + webhook.Server(a.Pool("").Endpoint)
 	for _, region := range slices.Sorted(maps.Keys(a.Regions)) {
-		text += fmt.Sprintf(", %s at %s", region, serverOf(a.Pool(region).Endpoint))
+		text += fmt.Sprintf(", %s at %s", region, webhook.Server(a.Pool(region).Endpoint))
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foyer/foyer/internal/webhook"
 	"github.com/foyer/foyer/pkg/game"
 )
 
@@ -45,5 +46,5 @@ func (e *Events) validate() error {
 }
 
 func (e *Events) describe() string {
-	return choose(e.Webhook == "", "none", joined(e.Types)+" to "+serverOf(e.Webhook))
+	return choose(e.Webhook == "", "none", joined(e.Types)+" to "+webhook.Server(e.Webhook))
 }
