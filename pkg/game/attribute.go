@@ -16,7 +16,7 @@ import (
 const (
 	maxAttributes     = 32
 	maxAttributeItems = 100
-	maxAttributeText  = MaxPlayerIDBytes
+	maxAttributeText  = maxPlayerIDBytes
 	maxAttributeBytes = 4 << 10
 )
 

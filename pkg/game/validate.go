@@ -165,8 +165,8 @@ func CheckRating(r Rating) error {
 
 // CheckPlayerID returns a bad-request error unless id can be a player's.
 func CheckPlayerID(id string) error {
-	if id == "" || len(id) > MaxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
-		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", MaxPlayerIDBytes)
+	if id == "" || len(id) > maxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
+		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
 	}
 	return nil
 }
@@ -182,8 +182,7 @@ func (c *Config) CheckVersion(version string) error {
 	return nil
 }
 
-// MaxPlayerIDBytes bounds a player's id.
-const MaxPlayerIDBytes = 128
+const maxPlayerIDBytes = 128
 
 func within[T cmp.Ordered](path string, value, least, most T) error {
 	if value >= least && value <= most {
