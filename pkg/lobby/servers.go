@@ -13,9 +13,9 @@ import (
 
 // PutServer is a game server's heartbeat. An empty App is the realm's name.
 func (l *Lobby) PutServer(ctx context.Context, server protocol.Server) (game.ServerStatus, error) {
-	room := l.gateway.Servers() < l.gateway.Config().MaxServers
+	mayAdd := l.gateway.Servers() < l.gateway.Config().MaxServers
 	return engine.Query(ctx, l.gateway.Do, func(tx *state.Tx) (game.ServerStatus, error) {
-		s, err := finder.Heartbeat(tx, server, room)
+		s, err := finder.Heartbeat(tx, server, mayAdd)
 		if err != nil {
 			return game.ServerStatus{}, err
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Heartbeat stores what a server says of itself. It adds a server only if there is room.
-func Heartbeat(tx *state.Tx, beat protocol.Server, room bool) (*state.Server, error) {
+// Heartbeat stores what a server says of itself. It adds a server only if mayAdd.
+func Heartbeat(tx *state.Tx, beat protocol.Server, mayAdd bool) (*state.Server, error) {
 	if beat.ID == "" {
 		return nil, protocol.BadRequest.Errorf("the id must not be empty")
 	}
@@ -25,7 +25,7 @@ func Heartbeat(tx *state.Tx, beat protocol.Server, room bool) (*state.Server, er
 	}
 	s := tx.FindServer(beat.ID)
 	if s == nil {
-		if !room {
+		if !mayAdd {
 			return nil, protocol.Unavailable.Errorf("the registry has its most servers, %d", tx.Config.MaxServers).RetryAfter(time.Minute)
 		}
 		s = &state.Server{Server: beat}
