@@ -55,5 +55,8 @@ func (h Hooks) check(config *game.Config) error {
 }
 
 func (h Hooks) forEngine() engine.Hooks {
-	return engine.Hooks{Rating: h.RatingOf, Start: h.OnStart, Pass: h.JoinToken, ICE: h.ICEServers, Cancel: h.OnCancel, Finish: h.OnFinish}
+	return engine.Hooks{
+		RatingOf: h.RatingOf, JoinToken: h.JoinToken, ICEServers: h.ICEServers,
+		OnStart: h.OnStart, OnCancel: h.OnCancel, OnFinish: h.OnFinish,
+	}
 }

@@ -10,7 +10,7 @@ import (
 // Credentials are made on the way out, so that they are always fresh and never stored.
 
 // JoinToken returns "" if the gateway has no such hook.
-func (g *Gateway) JoinToken(pass game.Pass) string { return callQuick(g, g.hooks().Pass, pass) }
+func (g *Gateway) JoinToken(pass game.Pass) string { return callQuick(g, g.hooks().JoinToken, pass) }
 
 // joinTokenField returns nil if there is no token.
 func (g *Gateway) joinTokenField(encodedPass []byte) (field []byte) {
@@ -25,7 +25,7 @@ func (g *Gateway) joinTokenField(encodedPass []byte) (field []byte) {
 
 // iceField returns nil if there are no servers.
 func (g *Gateway) iceField(player string) []byte {
-	if servers := callQuick(g, g.hooks().ICE, player); len(servers) > 0 {
+	if servers := callQuick(g, g.hooks().ICEServers, player); len(servers) > 0 {
 		return fieldOf("iceServers", servers)
 	}
 	return nil

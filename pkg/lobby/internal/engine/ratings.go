@@ -17,7 +17,7 @@ const ratingTimeout = 5 * time.Second
 func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
 	defer cancel()
-	ratings, ask := map[string]float64{}, g.hooks().Rating
+	ratings, ask := map[string]float64{}, g.hooks().RatingOf
 	for _, id := range need.Players {
 		rating, err := Call(ctx, func() (float64, error) { return ask(ctx, id, need.Mode) })
 		if err == nil && (math.IsNaN(rating) || math.IsInf(rating, 0)) {

@@ -40,12 +40,12 @@ type settings struct {
 
 // Hooks are the studio's functions that a gateway calls. Any may be nil.
 type Hooks struct {
-	Rating func(ctx context.Context, player, mode string) (float64, error)
-	Start  func(context.Context, game.Match) (game.Start, error)
-	Pass   func(game.Pass) string
-	ICE    func(player string) []protocol.ICEServer
-	Cancel func(context.Context, game.Match) error
-	Finish func(context.Context, game.Result) error
+	RatingOf   func(ctx context.Context, player, mode string) (float64, error)
+	OnStart    func(context.Context, game.Match) (game.Start, error)
+	JoinToken  func(game.Pass) string
+	ICEServers func(player string) []protocol.ICEServer
+	OnCancel   func(context.Context, game.Match) error
+	OnFinish   func(context.Context, game.Result) error
 }
 
 // Open completes a realm with a valid config, and registers its metrics.

@@ -49,7 +49,7 @@ func (r Realm) newRound(t term) *round {
 	h := &live.hooks
 	round := &round{store: r.Store, metrics: r.metrics, lease: t.lease, env: state.Env{
 		Realm: r.Name, Config: &live.config, Gateway: t.gateway, Now: r.Now(),
-		Hooks: state.Hooks{Rating: h.Rating != nil, Start: h.Start != nil, Cancel: h.Cancel != nil, Finish: h.Finish != nil},
+		Hooks: state.Hooks{RatingOf: h.RatingOf != nil, OnStart: h.OnStart != nil, OnCancel: h.OnCancel != nil, OnFinish: h.OnFinish != nil},
 	}}
 	if r.durably {
 		round.replicas = live.config.WaitReplicas

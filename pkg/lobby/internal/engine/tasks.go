@@ -108,12 +108,12 @@ func (g *Gateway) start(ctx context.Context, starting *state.Match) error {
 
 func (g *Gateway) callStart(ctx context.Context, m game.Match) (map[string][]byte, error) {
 	hooks := g.hooks()
-	if hooks.Start == nil {
+	if hooks.OnStart == nil {
 		return nil, errors.New("this gateway has no start hook, but the one that queued the players has")
 	}
 	ctx, cancel := context.WithTimeout(ctx, g.Config().StartTimeout)
 	defer cancel()
-	answer, err := Call(ctx, func() (game.Start, error) { return hooks.Start(ctx, m) })
+	answer, err := Call(ctx, func() (game.Start, error) { return hooks.OnStart(ctx, m) })
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +126,10 @@ func (g *Gateway) report(ctx context.Context, news *state.Report) error {
 	hooks := g.hooks()
 	_, failure := Call(callCtx, func() (none struct{}, err error) {
 		switch {
-		case news.Cancelled && hooks.Cancel != nil:
-			return none, hooks.Cancel(callCtx, news.Result.Match)
-		case !news.Cancelled && hooks.Finish != nil:
-			return none, hooks.Finish(callCtx, news.Result)
+		case news.Cancelled && hooks.OnCancel != nil:
+			return none, hooks.OnCancel(callCtx, news.Result.Match)
+		case !news.Cancelled && hooks.OnFinish != nil:
+			return none, hooks.OnFinish(callCtx, news.Result)
 		}
 		return none, errors.New("this gateway lacks the hook")
 	})

@@ -94,7 +94,7 @@ func (tx *Tx) matchedBy(mode *game.Mode, players []string) ([]float64, error) {
 		switch {
 		case custom && isSupplied:
 			ratings[i] = supplied
-		case custom && tx.Hooks.Rating:
+		case custom && tx.Hooks.RatingOf:
 			need.Players = append(need.Players, players[i])
 		case stored != nil:
 			ratings[i] = stored.Rating

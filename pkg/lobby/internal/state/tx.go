@@ -17,7 +17,7 @@ type Env struct {
 }
 
 // Hooks says which hooks the committing gateway has.
-type Hooks struct{ Rating, Start, Cancel, Finish bool }
+type Hooks struct{ RatingOf, OnStart, OnCancel, OnFinish bool }
 
 // Source gives a transaction its records. Its methods may stop the rule, by
 // panic, so that the engine can fetch what is missing and run it again.

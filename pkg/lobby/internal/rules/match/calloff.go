@@ -106,7 +106,7 @@ func callOff(tx *state.Tx, m *state.Match, reason protocol.Reason, message strin
 	}
 	remove(tx, m, false)
 	// The backend may have acted on the start, even if it then failed.
-	if m.Hooked && tx.Hooks.Cancel {
+	if m.Hooked && tx.Hooks.OnCancel {
 		report(tx, &state.Report{Cancelled: true, Result: game.Result{Match: m.Describe(tx.Realm)}})
 	}
 }

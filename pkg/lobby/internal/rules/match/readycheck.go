@@ -65,7 +65,7 @@ func review(tx *state.Tx, m *state.Match, gateway string) {
 		gateway = m.Tickets[0].Gateway
 	}
 	m.Deadline = m.Due
-	start(tx, m, gateway, tx.Hooks.Start || slices.ContainsFunc(m.Tickets, func(t state.Ticket) bool { return t.Hooked }))
+	start(tx, m, gateway, tx.Hooks.OnStart || slices.ContainsFunc(m.Tickets, func(t state.Ticket) bool { return t.Hooked }))
 }
 
 const replacing = "a player did not accept, so a replacement is being found"

@@ -142,7 +142,7 @@ func conclude(tx *state.Tx, r *state.Result, ending game.Ending, outcome game.Ou
 		r.Result.Changes = rate(tx, r)
 		announce(tx, r.Result)
 	}
-	if tx.Hooks.Finish {
+	if tx.Hooks.OnFinish {
 		report(tx, &state.Report{Result: r.Result})
 	}
 }

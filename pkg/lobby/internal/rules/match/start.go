@@ -46,7 +46,7 @@ func StartRoom(tx *state.Tx, r *state.Room, server *protocol.Server) error {
 	m.Adopt(tx.Config, tx.Config.Mode(r.Mode))
 	tx.Create(m)
 	if server == nil {
-		start(tx, m, tx.Gateway, tx.Hooks.Start)
+		start(tx, m, tx.Gateway, tx.Hooks.OnStart)
 		return nil
 	}
 	data, _ := json.Marshal(map[string]any{"server": server})

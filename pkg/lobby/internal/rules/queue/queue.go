@@ -50,7 +50,7 @@ func Enter(tx *state.Tx, sender *state.Player, mode *game.Mode, t *state.Ticket)
 	if err := mode.Check(t.ForSearch()); err != nil {
 		return protocol.BadRequest.Errorf("%v", err)
 	}
-	t.Hooked, t.Gateway = tx.Hooks.Start, tx.Gateway
+	t.Hooked, t.Gateway = tx.Hooks.OnStart, tx.Gateway
 	enter(tx, t)
 	return nil
 }
