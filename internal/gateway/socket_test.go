@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"fmt"
+	"net"
 	"runtime"
 	"strings"
 	"testing"
@@ -118,9 +119,12 @@ func TestASlowReaderIsClosedWithoutDelayingOthers(t *testing.T) {
 	c.RatePerSecond, c.ChatMax = 1_000_000, 4000
 	r := start(t, c)
 	ann, bob := r.room()
+	// The kernel would otherwise take megabytes before anything waits in the gateway.
+	r.eachSocket(func(s *socket) { _ = s.conn.(*net.TCPConn).SetWriteBuffer(64 << 10) })
 	// Each chat is answered while bob reads nothing, until he is dropped.
 	chat := fmt.Sprintf(`"type":"room/chat","text":"%s"`, strings.Repeat("🎲", c.ChatMax))
 	for !bobDropped(ann.seen) {
+		_ = ann.SetReadDeadline(time.Now().Add(patience))
 		ann.do(chat)
 		r.eachSocket(func(s *socket) {
 			s.mu.Lock()
@@ -130,6 +134,7 @@ func TestASlowReaderIsClosedWithoutDelayingOthers(t *testing.T) {
 			}
 		})
 	}
+	_ = bob.SetReadDeadline(time.Now().Add(patience))
 	bob.expectClose(protocol.CloseTooSlow, "not reading")
 
 	again, _ := r.dial("", nil)
