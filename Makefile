@@ -15,7 +15,7 @@ IMAGE ?= foyer:$(VERSION)
 ESLINT ?= /usr/bin/eslint
 TSC ?= /usr/bin/tsc
 
-.PHONY: help run test soak bench build lint lint-js types up down image dist verify
+.PHONY: help run test race soak bench build lint lint-js types up down image dist verify
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,6 +30,12 @@ test: ## Run every test that this machine can, and list the rest
 	FOYER_SKIP_LOG=$$log go test $(TESTFLAGS) ./... || exit; \
 	if [ -s "$$log" ]; then echo 'Skipped:'; sort -u "$$log" | sed 's/^/  /'; \
 	else echo 'Nothing was skipped.'; fi
+
+# The race detector makes the pure packages and the embedded Redis ten times slower,
+# and has nothing to find in them.
+race: ## Run the concurrent packages' tests with the race detector
+	go test -race -count=1 -skip '/embedded|Transcripts//embedded|RandomCommands//embedded' \
+		./pkg/lobby/... ./pkg/client ./pkg/store ./internal/gateway ./internal/auth ./internal/load ./cmd/gateway ./cmd/matcher
 
 soak: ## Play 20,000 matches through 200 faults; SEED=N picks the schedule
 	CI=true go test ./integration/faults -run '^TestSchedule$$' -count=1 -timeout 1h -v \

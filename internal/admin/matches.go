@@ -1,7 +1,9 @@
 package admin
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
 	"net/http"
 
 	"github.com/foyer/foyer/internal/httpapi"
@@ -20,16 +22,25 @@ func endGame(l *lobby.Lobby, r *http.Request) (any, error) {
 	return nil, l.EndGame(r.Context(), httpapi.Param(r, "id"))
 }
 
-// finish answers with the outcome as it was understood, so that a backend can
-// see that a misspelt field left its game unrated.
+// finish ignores unknown fields beside known ones. A body of nothing else is a slip,
+// which would end the game unrated for good.
 func finish(l *lobby.Lobby, r *http.Request) (any, error) {
 	// As a plain int, a null would be rank 0 and win.
 	var body struct {
 		Ranks   []*int   `json:"ranks"`
 		Leavers []string `json:"leavers"`
 	}
+	var text bytes.Buffer
+	r.Body = io.NopCloser(io.TeeReader(r.Body, &text))
 	if err := readBody(r, &body); err != nil {
 		return nil, err
+	}
+	if body.Ranks == nil && body.Leavers == nil {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(text.Bytes(), &fields) // an empty body has none
+		if len(fields) > 0 && fields["ranks"] == nil && fields["leavers"] == nil {
+			return nil, protocol.BadRequest.Errorf(`the body has neither ranks nor leavers; send {"ranks": [0, 1]}, or {} for an unrated game`)
+		}
 	}
 	outcome := game.Outcome{Leavers: body.Leavers}
 	for _, rank := range body.Ranks {

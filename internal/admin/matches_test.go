@@ -17,7 +17,7 @@ func TestFinish(t *testing.T) {
 	id, ann := api.duel("ann", "bob")
 	path := "/v1/matches/" + id + "/finish"
 	for _, bad := range []string{
-		`{"ranks":[0]}`, `{"ranks":[null,1]}`, `{"ranks":[0.5,1]}`, `{"ranks":"0,1"}`, `{`,
+		`{"ranks":[0]}`, `{"ranks":[null,1]}`, `{"ranks":[0.5,1]}`, `{"ranks":"0,1"}`, `{`, `{"winner":0}`, `{"rank":[0,1]}`,
 		`{"ranks":[0,1],"leavers":"ann"}`, `{"ranks":[0,1],"leavers":["a stranger"]}`,
 	} {
 		api.expect("POST", path, bad, 400, `"code":"bad-request"`)

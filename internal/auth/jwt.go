@@ -77,6 +77,8 @@ func (j *jwts) signIn(ctx context.Context, token string) (signIn, error) {
 		return refuse("the token %s", j.explain(parsed, &c, err))
 	case len(c.Audience) > 0 && !j.hasAudience: // as RFC 7519 demands
 		return refuse("the token has an aud claim, but this lobby has no auth.audience")
+	case c.ExpiresAt.Year() > 9999: // it would never expire
+		return refuse("the token's exp must be in seconds, not milliseconds")
 	case c.Subject == "":
 		return refuse("the token has no sub claim to name the player")
 	}

@@ -34,6 +34,7 @@ func TestBadTokensAreRefusedEvenWithGuestsOn(t *testing.T) {
 	c.Guests = true
 	d := newDoor(t, c)
 	for want, hellos := range map[string][]lobby.Hello{
+		"not milliseconds": {hs256(t, secret, "exp", time.Now().UnixMilli())},
 		"has expired":      {hs256(t, secret, "exp", in(-time.Second))},
 		"not valid yet":    {hs256(t, secret, "nbf", in(2*clockSkew))},
 		"no exp":           {hs256(t, secret, "exp", nil)},

@@ -28,7 +28,7 @@ type Matches struct {
 // finished, which it does at once through the admin API.
 func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, error) {
 	if len(t.Admins) == 0 {
-		return Report{}, errors.New("finishing games needs the admin API: give its address and key")
+		return Report{}, errors.New("finishing games needs the admin API: pass --admin, and --admin-key or --config")
 	}
 	r := newRun(t)
 	defer r.close()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -132,6 +133,18 @@ func received[M protocol.Message](p *player) (messages []M) {
 // the error's code, or "closed".
 func (p *player) ask(format string, args ...any) string {
 	return p.askAs(fmt.Sprint("r", requestIDs.Add(1)), format, args...)
+}
+
+// insist is ask, repeated under one id as a client does while a slow Redis makes it
+// unavailable.
+func (p *player) insist(format string, args ...any) (answer string) {
+	id := fmt.Sprint("r", requestIDs.Add(1))
+	for deadline := time.Now().Add(2 * patience); time.Now().Before(deadline); {
+		if answer = p.askAs(id, format, args...); answer != string(protocol.Unavailable) {
+			break
+		}
+	}
+	return answer
 }
 
 func (p *player) askAs(id, format string, args ...any) string {
