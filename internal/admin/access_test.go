@@ -90,6 +90,6 @@ func TestTheTokenOfAMatchThatIsGoneDoesNothing(t *testing.T) {
 	token := api.matchToken(api.realms[0].Keys, "eu", "gone")
 	for pattern := range matchRoutes {
 		method, path, _ := strings.Cut(strings.Replace(pattern, "{id}", "gone", 1), " ")
-		api.public.as(token).expect(method, path, `{"seats":[]}`, 404, `"code":"not-found"`)
+		api.public.as(token).expect(method, path, `{"seats":[],"ranks":[]}`, 404, `"code":"not-found"`)
 	}
 }
