@@ -11,7 +11,10 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
+func TestMain(m *testing.M) {
+	rig.HoldNetwork()
+	os.Exit(rig.Main(m))
+}
 
 // baseRules leave a loaded machine time to accept a match.
 const baseRules = `

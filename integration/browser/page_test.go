@@ -24,7 +24,10 @@ import (
 
 var shots = flag.String("shots", "", "a directory for screenshots of each screen, wide and narrow")
 
-func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
+func TestMain(m *testing.M) {
+	rig.HoldNetwork()
+	os.Exit(rig.Main(m))
+}
 
 // startBrowser returns the context of a Chromium that ends with the test.
 func startBrowser(t *testing.T, extra ...chromedp.ExecAllocatorOption) context.Context {
