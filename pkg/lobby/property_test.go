@@ -62,7 +62,8 @@ func (m *monkey) run() {
 	_, stopA := m.addMatcher(m.url, nil)
 	_, stopB := m.addMatcher(m.url, nil)
 
-	for burst := range 150 {
+	// The seed does not fix how commands interleave, so it plays on until all have worked.
+	for burst := 0; burst < 150 || burst < 2000 && len(m.unproven()) > 0; burst++ {
 		m.burst()
 		if burst%4 == 0 {
 			m.advance(time.Second)
@@ -81,13 +82,19 @@ func (m *monkey) run() {
 			p.checkState()
 		}
 	}
-	for _, kind := range []string{"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish",
-		"room/find", "search/start", "search/poll", "search/cancel", "assignment", "p2p/report", "p2p/start", "p2p/host", "p2p/signal", "room/relay"} {
-		if !m.worked[kind] {
-			m.t.Errorf("no %s ever succeeded, so the test proves little", kind)
-		}
+	if unproven := m.unproven(); len(unproven) > 0 {
+		m.t.Errorf("%v never succeeded, so the test proves little", unproven)
 	}
 	m.checkNothingIsLeft()
+}
+
+func (m *monkey) unproven() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.DeleteFunc([]string{
+		"room/join", "room/kick", "room/start", "queue/join", "queue/leave", "match/accept", "match/decline", "game/leave", "game/loaded", "backfill", "order", "finish",
+		"room/find", "search/start", "search/poll", "search/cancel", "assignment", "p2p/report", "p2p/start", "p2p/host", "p2p/signal", "room/relay",
+	}, func(kind string) bool { return m.worked[kind] })
 }
 
 func (m *monkey) onStart(_ context.Context, match game.Match) (game.Start, error) {
