@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
@@ -27,6 +28,15 @@ func GatewayKey(id string) string { return gatewayKind + id }
 
 // FindGateway returns a gateway, or nil.
 func (tx *Tx) FindGateway(id string) *Gateway { return find[*Gateway](tx, GatewayKey(id)) }
+
+// IfAlive returns id, or "" if that gateway is gone. Mail to one that is gone would
+// leave its channel's numbering behind for good.
+func (tx *Tx) IfAlive(id string) string {
+	if g := tx.FindGateway(id); g == nil || g.Revoked {
+		return ""
+	}
+	return id
+}
 
 // Faltering reports whether a route leads through a gateway that has missed two
 // renewals, and so may be dead though it is not reaped yet.
@@ -64,11 +74,7 @@ func (tx *Tx) Assign(record Timed, task *Task, gateway string) {
 // Reassign reminds the task's gateway, which may have missed it. If there is
 // none, or it is dead, this gateway takes over.
 func (tx *Tx) Reassign(record Timed, task *Task) {
-	gateway := tx.Gateway
-	if owner := tx.FindGateway(task.Gateway); owner != nil && !owner.Revoked {
-		gateway = owner.ID
-	}
-	tx.Assign(record, task, gateway)
+	tx.Assign(record, task, cmp.Or(tx.IfAlive(task.Gateway), tx.Gateway))
 }
 
 // Report is news for the game's backend that has not been delivered yet.

@@ -85,7 +85,11 @@ func ask(tx *state.Tx, m *state.Match, mode *game.Mode) {
 		}
 	}
 	first := m.Tickets[0]
-	review(tx, m, cmp.Or(m.Seat(first.Entrants[0].ID).Route.Gateway, first.Gateway))
+	gateway := m.Seat(first.Entrants[0].ID).Route.Gateway
+	if gateway == "" {
+		gateway = tx.IfAlive(first.Gateway)
+	}
+	review(tx, m, gateway)
 }
 
 func termsOf(proposal matchmaker.Match) protocol.Terms {

@@ -62,7 +62,7 @@ func review(tx *state.Tx, m *state.Match, gateway string) {
 		return
 	}
 	if tx.Config.Mode(m.Mode) == nil { // then this gateway lacks its start hook too
-		gateway = m.Tickets[0].Gateway
+		gateway = tx.IfAlive(m.Tickets[0].Gateway)
 	}
 	m.Deadline = m.Due
 	start(tx, m, gateway, tx.Hooks.OnStart || slices.ContainsFunc(m.Tickets, func(t state.Ticket) bool { return t.Hooked }))
