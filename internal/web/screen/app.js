@@ -93,7 +93,8 @@ export class App {
    * @param {Promise<unknown>} request
    */
   async submit(request) {
-    if (await this.attempt(request)) this.set({ dialog: '', toast: null });
+    const { dialog } = this; // another may be open by the time of the answer
+    if (await this.attempt(request) && this.dialog === dialog) this.set({ dialog: '', toast: null });
   }
 
   /** @param {string} name */
