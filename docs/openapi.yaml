@@ -428,7 +428,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "503": {$ref: "#/components/responses/Unavailable"}
     delete:
-      operationId: endGame
+      operationId: voidGame
       tags: [matches]
       summary: End a game without a result
       description: The game is unrated, and a later finish is a conflict. This is safe to repeat.

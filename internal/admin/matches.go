@@ -18,8 +18,8 @@ func getMatch(l *lobby.Lobby, r *http.Request) (any, error) {
 	return l.Match(r.Context(), httpapi.Param(r, "id"))
 }
 
-func endGame(l *lobby.Lobby, r *http.Request) (any, error) {
-	return nil, l.EndGame(r.Context(), httpapi.Param(r, "id"))
+func voidGame(l *lobby.Lobby, r *http.Request) (any, error) {
+	return nil, l.Void(r.Context(), httpapi.Param(r, "id"))
 }
 
 // finish ignores unknown fields beside known ones. A body of nothing else is a slip,

@@ -44,7 +44,7 @@ func TestFinish(t *testing.T) {
 	api.await(ann, func(s client.State) bool { return s.Game == nil })
 }
 
-func TestListAndEndGames(t *testing.T) {
+func TestListAndVoidGames(t *testing.T) {
 	api := start(t, redistest.Embedded(t))
 	id, ann := api.duel("ann", "bob")
 	other, _ := api.duel("cat", "dan")

@@ -21,7 +21,7 @@ var backendRoutes = routes{
 	"DELETE /v1/rooms/{id}": closeRoom,
 
 	"GET /v1/matches":         listGames,
-	"DELETE /v1/matches/{id}": endGame,
+	"DELETE /v1/matches/{id}": voidGame,
 
 	"GET /v1/servers": listServers,
 

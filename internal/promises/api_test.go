@@ -113,7 +113,7 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 		l.add(s.Name.Name, "type struct")
 		for _, f := range fields.Fields.List {
 			tag := cmp.Or(f.Tag, &ast.BasicLit{}).Value
-			if f.Names == nil {
+			if f.Names == nil && !isUnexported(f.Type) {
 				l.add(s.Name.Name, "embeds", show(f.Type), tag)
 			}
 			for _, name := range f.Names {
@@ -121,6 +121,11 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 			}
 		}
 	}
+}
+
+func isUnexported(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return ok && !name.IsExported()
 }
 
 // show leaves out the names of parameters, which no program depends on.

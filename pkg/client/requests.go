@@ -124,7 +124,7 @@ func (c *Client) LeaveGame(ctx context.Context, matchID string) error {
 	return c.do(ctx, &protocol.GameLeave{MatchID: matchID})
 }
 
-// FinishGame ends a room's own game. It is for the host.
+// FinishGame ends a room's own game, or a player-hosted one. It is for the host.
 func (c *Client) FinishGame(ctx context.Context, matchID string) error {
 	return c.do(ctx, &protocol.GameFinish{MatchID: matchID})
 }

@@ -4,12 +4,7 @@
 package game
 
 import (
-	"cmp"
-	"slices"
 	"time"
-
-	"github.com/foyer/foyer/pkg/matchmaker"
-	"github.com/foyer/foyer/pkg/rating"
 )
 
 // Config holds the rules of a lobby. Start from [DefaultConfig].
@@ -109,76 +104,6 @@ func (c *Config) Mode(id string) *Mode {
 		if c.Modes[i].ID == id {
 			return &c.Modes[i]
 		}
-	}
-	return nil
-}
-
-// Mode is something to queue for. Start from [NewMode].
-type Mode struct {
-	ID              string `yaml:"id"`
-	matchmaker.Mode `yaml:",inline"`
-	// QueueTimeout ends a ticket that has found no match. Zero is never.
-	QueueTimeout time.Duration `yaml:"queueTimeout"`
-	// ReadyCheck, LoadTimeout and GameTimeout, if set, override those of the [Config].
-	ReadyCheck  *time.Duration `yaml:"readyCheck"`
-	LoadTimeout *time.Duration `yaml:"loadTimeout"`
-	GameTimeout *time.Duration `yaml:"gameTimeout"`
-	// ReplaceFailed is for large modes, where some player nearly always fails
-	// the ready check. The check then goes on for the others, who return to the
-	// queue with their accepts kept for [AcceptKept].
-	ReplaceFailed bool `yaml:"replaceFailed"`
-	// PlayerHosted makes the players of each game peers, with one of them as its host.
-	PlayerHosted bool         `yaml:"playerHosted"`
-	Rating       RatingConfig `yaml:"rating"`
-}
-
-const (
-	// AcceptKept is how long an accept counts for a player's next match. See
-	// [Mode.ReplaceFailed].
-	AcceptKept = time.Minute
-	// WaitKept is how long after a ticket's timeout a new one carries on its
-	// wait, and so its widened window.
-	WaitKept = 45 * time.Second
-)
-
-// NewMode returns a mode of this shape with the default settings.
-func NewMode(id string, teams, teamSize int) Mode {
-	return Mode{
-		ID:           id,
-		Mode:         matchmaker.Mode{Teams: teams, TeamSize: teamSize, Window: 100, WidenPerSecond: 10, MaxWindow: 600},
-		QueueTimeout: 2 * time.Minute,
-		Rating:       RatingConfig{System: rating.System{Algorithm: "openskill", Initial: 1000}},
-	}
-}
-
-// Roles returns how many of each role a team has, or nil if the mode has no roles.
-func (m *Mode) Roles() map[string]int {
-	for _, rule := range m.Rules {
-		if rule.Quota != nil {
-			return rule.Quota
-		}
-	}
-	return nil
-}
-
-// RatingConfig says how a mode rates its players.
-type RatingConfig struct {
-	rating.System `yaml:",inline"`
-	// Pool names the ratings that the mode uses. Modes with one pool share them,
-	// and must have the same settings. The default is the mode's id.
-	Pool string `yaml:"pool"`
-}
-
-// Pool returns the name under which the mode's ratings are kept.
-func (m *Mode) Pool() string { return cmp.Or(m.Rating.Pool, m.ID) }
-
-// RatedBy returns the mode with this id, or else one with this pool, or nil.
-func (c *Config) RatedBy(name string) *Mode {
-	if mode := c.Mode(name); mode != nil {
-		return mode
-	}
-	if i := slices.IndexFunc(c.Modes, func(m Mode) bool { return m.Pool() == name }); i >= 0 {
-		return &c.Modes[i]
 	}
 	return nil
 }

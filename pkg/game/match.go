@@ -3,7 +3,6 @@ package game
 import (
 	"encoding/json"
 
-	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -47,15 +46,51 @@ type Start struct {
 	Players map[string]json.RawMessage `json:"players,omitempty"`
 }
 
-// Ticket is a player's place in a queue, and what stands between it and a match.
-type Ticket struct {
-	Mode    string   `json:"mode"`
-	Since   int64    `json:"since"`
-	Players []Player `json:"players"`
-	// Searchable is false while a player is not connected, or a failed start
-	// holds the ticket back.
-	Searchable bool `json:"searchable"`
-	matchmaker.Explanation
-	// Sampled says that the queue is so long that only part of it was compared.
-	Sampled bool `json:"sampled,omitempty"`
+// Pass is a player's right to a seat in a game, for a join token to state.
+type Pass struct {
+	Realm, Match, Player string
+	Team                 int
+	Role                 string
+}
+
+// Stage is how far a match or a backend's ticket has come.
+type Stage string
+
+// The stages, in order. Only a ticket can be queued, timed out or cancelled.
+const (
+	StageQueued    Stage = "queued"
+	StageChecking  Stage = "checking"
+	StageStarting  Stage = "starting"
+	StageLoading   Stage = "loading"
+	StagePlaying   Stage = "playing"
+	StageEnded     Stage = "ended"
+	StageTimedOut  Stage = "timed-out"
+	StageCancelled Stage = "cancelled"
+)
+
+// MatchStatus is a match as it stands now.
+type MatchStatus struct {
+	Match
+	Stage Stage `json:"stage"`
+	// Deadline is when the ready check, the loading or the game runs out.
+	Deadline int64 `json:"deadline,omitempty"`
+	// Left are the players who are no longer in it.
+	Left []string `json:"left,omitempty"`
+	// OpenSeats wait for a backfill, and ReservedSeats for a player's accept.
+	OpenSeats     []protocol.Seat `json:"openSeats,omitempty"`
+	ReservedSeats []protocol.Seat `json:"reservedSeats,omitempty"`
+	// Once it has ended, it has these.
+	Ending Ending `json:"ending,omitempty"`
+	Outcome
+	Changes map[string]Change `json:"changes,omitempty"`
+}
+
+// Backfill is a running game's request for players. It replaces any earlier one.
+type Backfill struct {
+	// Seats are all that the game wants filled. None withdraws the request.
+	Seats []protocol.Seat `json:"seats"`
+	// Left are players who are gone from the game, so that their seats are free.
+	Left []string `json:"left,omitempty"`
+	// Data is laid over the start's shared data, for those who join from now on.
+	Data json.RawMessage `json:"data,omitempty"`
 }

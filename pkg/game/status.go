@@ -1,5 +1,7 @@
 package game
 
+import "github.com/foyer/foyer/pkg/protocol"
+
 // Status is how a realm stands. Its figures are read one after another, so they
 // need not add up exactly.
 type Status struct {
@@ -58,4 +60,21 @@ type RatingSpread struct {
 	Highest float64 `json:"highest"`
 	// Histogram counts them in equal steps from Lowest to Highest.
 	Histogram []int `json:"histogram"`
+}
+
+// Page is a part of a list. Next, unless empty, is where the rest begins.
+type Page[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next,omitempty"`
+}
+
+// ServerStatus is a game server in the registry.
+type ServerStatus struct {
+	protocol.Server
+	// Seen is the time of its latest heartbeat.
+	Seen int64 `json:"seen"`
+	// Reserved counts the slots that are held for players on their way.
+	Reserved int `json:"reserved"`
+	// MatchID is set while a match has the whole server.
+	MatchID string `json:"matchId,omitempty"`
 }

@@ -9,9 +9,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -25,9 +23,7 @@ type FieldError = matchmaker.FieldError
 // longest keeps sums of times far from overflow.
 const longest = 365 * 24 * time.Hour
 
-var (
-	namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
-)
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
 
 // Validate returns a [*FieldError] for the first bad setting.
 func (c *Config) Validate() error {
@@ -132,8 +128,8 @@ func (m *Mode) validate() error {
 }
 
 func (r *RatingConfig) validate() error {
-	if bad, ok := errors.AsType[*rating.SettingError](r.Validate()); ok {
-		return &FieldError{Path: bad.Setting, Problem: bad.Problem}
+	if bad, ok := errors.AsType[*rating.FieldError](r.Validate()); ok {
+		return (*FieldError)(bad)
 	}
 	return nil
 }
@@ -147,42 +143,6 @@ func ValidateName(path, name string) error {
 	return &FieldError{Path: path, Problem: fmt.Sprintf(
 		`must be 1 to 64 letters, digits, "_", "." or "-", starting with a letter or digit, not %q`, name)}
 }
-
-// CheckRating returns a bad-request error unless r can be stored.
-func CheckRating(r Rating) error {
-	switch {
-	case !finite(r.Rating):
-		return protocol.BadRequest.Errorf("rating must be a finite number")
-	case !finite(r.Deviation) || r.Deviation < 0:
-		return protocol.BadRequest.Errorf("deviation must be a positive number")
-	case !finite(r.Volatility) || r.Volatility < 0:
-		return protocol.BadRequest.Errorf("volatility must be a positive number")
-	case r.Games < 0:
-		return protocol.BadRequest.Errorf("games must not be negative")
-	}
-	return nil
-}
-
-// CheckPlayerID returns a bad-request error unless id can be a player's.
-func CheckPlayerID(id string) error {
-	if id == "" || len(id) > maxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
-		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
-	}
-	return nil
-}
-
-// CheckVersion returns a refusal unless players of this version may come in.
-func (c *Config) CheckVersion(version string) error {
-	switch {
-	case len(version) > protocol.MaxVersionBytes || strings.ContainsFunc(version, hidden):
-		return protocol.BadRequest.Errorf("version must be at most %d bytes, without control characters", protocol.MaxVersionBytes)
-	case len(c.Versions) > 0 && !slices.Contains(c.Versions, version):
-		return protocol.VersionMismatch.Errorf("the game's version is %q, and must be %s", version, strings.Join(c.Versions, " or "))
-	}
-	return nil
-}
-
-const maxPlayerIDBytes = 128
 
 func within[T cmp.Ordered](path string, value, least, most T) error {
 	if value >= least && value <= most {
@@ -198,5 +158,3 @@ func under(parent string, err error) error {
 	}
 	return err
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

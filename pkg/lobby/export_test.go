@@ -35,3 +35,5 @@ func (l *Lobby) Overloaded() bool { return l.gateway.Capacity(&protocol.Hello{})
 func (l *Lobby) ServerCount() int { return l.gateway.Servers() }
 
 func (l *Lobby) RefreshServers(ctx context.Context) { l.gateway.RefreshServers(ctx) }
+
+func (m *Matcher) Leading() []string { return m.engine.Leading() }

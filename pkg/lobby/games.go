@@ -15,8 +15,8 @@ func (l *Lobby) Finish(ctx context.Context, matchID string, outcome game.Outcome
 	return engine.Query(ctx, l.gateway.DoDurably, func(tx *state.Tx) (game.Result, error) { return match.Finish(tx, matchID, outcome) })
 }
 
-// EndGame voids a game: it is unrated, and a later finish is a conflict.
-func (l *Lobby) EndGame(ctx context.Context, matchID string) error {
+// Void ends a game unrated, and makes a later finish a conflict.
+func (l *Lobby) Void(ctx context.Context, matchID string) error {
 	return l.gateway.DoDurably(ctx, func(tx *state.Tx) error { return match.Void(tx, matchID) })
 }
 

@@ -30,9 +30,6 @@ func (m *Matcher) Run(ctx context.Context) error { return m.engine.Run(ctx) }
 // and otherwise the reason. It does no I/O.
 func (m *Matcher) Ready() error { return m.engine.Ready() }
 
-// Leading returns the modes that the matcher leads now.
-func (m *Matcher) Leading() []string { return m.engine.Leading() }
-
 // Configure replaces the rules of a matcher that may be running, or returns an error
 // and changes nothing.
 func (m *Matcher) Configure(config game.Config) error {

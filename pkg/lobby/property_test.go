@@ -185,7 +185,7 @@ func (m *monkey) meddle() {
 			kind = "backfill"
 			_, err = g.Backfill(ctx, s.Game.ID, game.Backfill{Left: []string{p.name}, Seats: []protocol.Seat{{Team: team}}[:min(1, roll-3)]})
 		case s.Game != nil:
-			err = g.EndGame(ctx, s.Game.ID)
+			err = g.Void(ctx, s.Game.ID)
 		case roll == 0 && s.Room != nil:
 			err = g.CloseRoom(ctx, s.Room.ID)
 		case roll == 1 && m.IntN(3) == 0:

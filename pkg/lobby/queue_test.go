@@ -98,7 +98,7 @@ func TestExplainCountsWhatEachRuleRemoves(t *testing.T) {
 		together(p, func(p *player) { p.do(`"queue/join","mode":"2v2"`) })
 		got, err := c.gateways[1].Explain(t.Context(), "p0")
 		c.must(err)
-		want := game.Ticket{
+		want := game.Explanation{
 			Mode: "2v2", Since: epoch, Searchable: true,
 			Players: []game.Player{{ID: "p0", Data: protocol.PlayerData{Name: "p0"}, Rating: 1000, Attributes: game.Attributes{"platform": "pc"}}},
 			Explanation: matchmaker.Explanation{

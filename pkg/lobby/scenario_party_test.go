@@ -65,7 +65,7 @@ func TestAPartyCanQueueAgainHoweverItsSearchEnded(t *testing.T) {
 		},
 		"the start fails":      func(q queuedParty) { q.accept(); q.host.do(`"queue/leave"`) },
 		"the game is finished": func(q queuedParty) { _, err := q.gateways[0].Finish(ctx, q.play(), game.Outcome{}); q.must(err) },
-		"the game is voided":   func(q queuedParty) { q.must(q.gateways[0].EndGame(ctx, q.play())) },
+		"the game is voided":   func(q queuedParty) { q.must(q.gateways[0].Void(ctx, q.play())) },
 		"the game times out":   func(q queuedParty) { q.play() },
 		"both leave the game": func(q queuedParty) {
 			id := q.play()

@@ -75,7 +75,7 @@ func (l *Lobby) ticketAfter(ctx context.Context, id string, rule engine.Rule) (g
 
 // Explain returns a queued player's ticket, with how many of the others each
 // rule keeps from it. It reads the queue, so it is for people, not for polling.
-func (l *Lobby) Explain(ctx context.Context, playerID string) (game.Ticket, error) {
+func (l *Lobby) Explain(ctx context.Context, playerID string) (game.Explanation, error) {
 	return l.gateway.Explain(ctx, playerID)
 }
 

@@ -27,7 +27,7 @@ func (s *script) backend(action, args string) (string, error) {
 		r, err := g.Finish(ctx, subject, decode[game.Outcome](s, body))
 		return "ok" + changes(r.Changes), err
 	case "void":
-		return "ok", g.EndGame(ctx, subject)
+		return "ok", g.Void(ctx, subject)
 	case "backfill":
 		return s.status(g.Backfill(ctx, subject, decode[game.Backfill](s, body)))
 	case "match":

@@ -18,26 +18,26 @@ const (
 type Vacancy struct {
 	// Since is when it began to ask. Its window and limits relax from then, like
 	// a ticket's.
-	Since time.Time `yaml:"since" json:"since"`
+	Since time.Time `json:"since"`
 	// Players are those in the game and those who hold a reserved seat. A
 	// [Rule.Func] gets each as a ticket of one, with the player's ID.
-	Players []Player `yaml:"players" json:"players,omitempty"`
+	Players []Player `json:"players,omitempty"`
 	// Open are the seats to fill. An empty Role is any role. A seat whose team or
 	// role the mode lacks stays open; a mode without roles ignores Role.
-	Open []Seat `yaml:"open" json:"open"`
+	Open []Seat `json:"open"`
 	// Region and Choices are those of the game's [Match]. Newcomers must suit them.
-	Region  string            `yaml:"region" json:"region,omitempty"`
-	Choices map[string]string `yaml:"choices" json:"choices,omitempty"`
+	Region  string            `json:"region,omitempty"`
+	Choices map[string]string `json:"choices,omitempty"`
 	// Exclude lists the IDs of players who may not join.
-	Exclude []string `yaml:"exclude" json:"exclude,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
 }
 
 // Filling is a ticket that takes open seats of one team.
 type Filling struct {
-	Ticket Ticket `yaml:"ticket" json:"ticket"`
-	Team   int    `yaml:"team" json:"team"`
+	Ticket Ticket `json:"ticket"`
+	Team   int    `json:"team"`
 	// Roles are by player ID. It is nil without a roles rule.
-	Roles map[string]string `yaml:"roles" json:"roles,omitempty"`
+	Roles map[string]string `json:"roles,omitempty"`
 }
 
 // Fill returns tickets for some or all of the vacancy's seats, and takes them

@@ -7,47 +7,47 @@ import (
 
 // Player is one member of a ticket. Rating may be any finite number.
 type Player struct {
-	ID     string  `yaml:"id" json:"id"`
-	Rating float64 `yaml:"rating" json:"rating"`
+	ID     string  `json:"id"`
+	Rating float64 `json:"rating"`
 	// Attributes are what the rules read: values as encoding/json decodes them,
 	// or []string, map[string]float64 or int.
-	Attributes map[string]any `yaml:"attributes" json:"attributes,omitempty"`
+	Attributes map[string]any `json:"attributes,omitempty"`
 }
 
 // Ticket is a party that waits together and lands on one team.
 type Ticket struct {
-	ID string `yaml:"id" json:"id"`
+	ID string `json:"id"`
 	// Since is when the wait began. Of two tickets with the same Since, the one
 	// with the lesser ID counts as older.
-	Since   time.Time `yaml:"since" json:"since"`
-	Players []Player  `yaml:"players" json:"players"`
+	Since   time.Time `json:"since"`
+	Players []Player  `json:"players"`
 	// NoFill gives the party a team to itself, which counts as full.
-	NoFill bool `yaml:"noFill" json:"noFill,omitempty"`
+	NoFill bool `json:"noFill,omitempty"`
 }
 
 // Match is a set of teams that may play together.
 type Match struct {
 	// Teams are those in use, ordered by their oldest ticket. Each team's
 	// tickets come oldest first.
-	Teams [][]Ticket `yaml:"teams" json:"teams"`
+	Teams [][]Ticket `json:"teams"`
 	// Roles are by player ID. It is nil without a roles rule.
-	Roles map[string]string `yaml:"roles" json:"roles,omitempty"`
+	Roles map[string]string `json:"roles,omitempty"`
 	// EmptySeats includes those of unused teams, whose numbers follow the teams
 	// in use, but not those beside a NoFill party.
-	EmptySeats []Seat `yaml:"emptySeats" json:"emptySeats,omitempty"`
+	EmptySeats []Seat `json:"emptySeats,omitempty"`
 	// Choices are what same and overlap rules settled on, by their labels.
-	Choices map[string]string `yaml:"choices" json:"choices,omitempty"`
+	Choices map[string]string `json:"choices,omitempty"`
 	// Region is what a region or ping rule settled on.
-	Region string `yaml:"region" json:"region,omitempty"`
+	Region string `json:"region,omitempty"`
 	// Quality is 1 / (1 + gap/200), where gap is the largest difference between
 	// two teams' mean ratings.
-	Quality float64 `yaml:"quality" json:"quality"`
+	Quality float64 `json:"quality"`
 }
 
 // Seat is a place on a team. Teams count from 0.
 type Seat struct {
-	Team int    `yaml:"team" json:"team"`
-	Role string `yaml:"role,omitempty" json:"role,omitempty"`
+	Team int    `json:"team"`
+	Role string `json:"role,omitempty"`
 }
 
 func (t Ticket) check(teamSize int) error {

@@ -191,7 +191,7 @@ type GameLeave struct {
 	MatchID string `json:"matchId"`
 }
 
-// GameFinish ends a room's own game. Only the host may send it.
+// GameFinish ends a room's own game, or a player-hosted one. Only the host may send it.
 type GameFinish struct {
 	MatchID string `json:"matchId"`
 }

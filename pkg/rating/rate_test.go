@@ -156,7 +156,7 @@ func TestValidateNamesTheSetting(t *testing.T) {
 		{Algorithm: Custom, Tau: new(0.0)}:                "tau",
 		{Algorithm: TrueSkill, DrawProbability: new(1.0)}: "drawProbability",
 	} {
-		if bad, ok := errors.AsType[*SettingError](s.Validate()); !ok || bad.Setting != want {
+		if bad, ok := errors.AsType[*FieldError](s.Validate()); !ok || bad.Path != want {
 			t.Errorf("%+v: got %v, want an error for %s", s, bad, want)
 		}
 	}

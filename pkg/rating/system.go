@@ -59,22 +59,22 @@ const (
 	largest  = 1e12
 )
 
-// SettingError is what is wrong with a [System].
-type SettingError struct {
-	Setting string // as a config file spells it
+// FieldError says which field of a [System] is wrong.
+type FieldError struct {
+	Path    string // as a config file spells it
 	Problem string
 }
 
-func (e *SettingError) Error() string { return e.Setting + " " + e.Problem }
+func (e *FieldError) Error() string { return e.Path + " " + e.Problem }
 
-// Validate returns a [*SettingError] unless s can rate games.
+// Validate returns a [*FieldError] unless s can rate games.
 func (s System) Validate() error {
 	algorithms := []string{OpenSkill, Elo, Glicko2, TrueSkill, Custom}
 	if !slices.Contains(algorithms, s.Algorithm) {
-		return &SettingError{"algorithm", fmt.Sprintf("must be one of %s, not %q", strings.Join(algorithms, ", "), s.Algorithm)}
+		return &FieldError{"algorithm", fmt.Sprintf("must be one of %s, not %q", strings.Join(algorithms, ", "), s.Algorithm)}
 	}
 	if !finite(s.Initial) {
-		return &SettingError{"initial", "must be a finite number"}
+		return &FieldError{"initial", "must be a finite number"}
 	}
 	mostTau := largest
 	if s.Algorithm == Glicko2 {
@@ -96,9 +96,9 @@ func (s System) Validate() error {
 		switch value := setting.value; {
 		case value == nil:
 		case !slices.Contains(setting.users, s.Algorithm):
-			return &SettingError{setting.name, fmt.Sprintf("is not a setting of %s, only of %s", s.Algorithm, strings.Join(setting.users, ", "))}
+			return &FieldError{setting.name, fmt.Sprintf("is not a setting of %s, only of %s", s.Algorithm, strings.Join(setting.users, ", "))}
 		case !finite(*value) || *value < setting.least || *value > setting.most:
-			return &SettingError{setting.name, fmt.Sprintf("must be from %v to %v, not %v", setting.least, setting.most, *value)}
+			return &FieldError{setting.name, fmt.Sprintf("must be from %v to %v, not %v", setting.least, setting.most, *value)}
 		}
 	}
 	return nil

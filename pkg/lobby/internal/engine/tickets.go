@@ -43,16 +43,16 @@ func (r Realm) readQueue(ctx context.Context, mode string, enough int) (map[stri
 }
 
 // Explain returns a player's ticket, and what parts it from the others.
-func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Ticket, error) {
+func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Explanation, error) {
 	var mode *game.Mode
-	var explained game.Ticket
+	var explained game.Explanation
 	own, err := Query(ctx, g.Do, func(tx *state.Tx) (t *state.Ticket, err error) {
 		p := tx.FindPlayer(playerID)
 		if p == nil || p.Ticket == "" {
 			return nil, protocol.NotFound.Errorf("the player is not in a queue")
 		}
 		t = tx.Ticket(p.Ticket)
-		explained = game.Ticket{Mode: t.Mode, Since: t.Since, Searchable: t.Searchable()}
+		explained = game.Explanation{Mode: t.Mode, Since: t.Since, Searchable: t.Searchable()}
 		for i, member := range tx.Players(t.PlayerIDs()) {
 			e := t.Entrants[i]
 			explained.Players = append(explained.Players, game.Player{ID: e.ID, Data: member.Data, Rating: e.Rating, Attributes: e.Attributes})
@@ -61,11 +61,11 @@ func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Ticket, er
 		return t, err
 	})
 	if err != nil {
-		return game.Ticket{}, err
+		return game.Explanation{}, err
 	}
 	queued, err := g.readQueue(ctx, mode.ID, explainAmong)
 	if err != nil {
-		return game.Ticket{}, err
+		return game.Explanation{}, err
 	}
 	explained.Sampled = len(queued) == explainAmong
 	delete(queued, own.Key())
@@ -76,7 +76,7 @@ func (g *Gateway) Explain(ctx context.Context, playerID string) (game.Ticket, er
 		}
 	}
 	if explained.Explanation, err = mode.Explain(own.ForSearch(), others, time.UnixMilli(g.Now())); err != nil {
-		return game.Ticket{}, protocol.Conflict.Errorf("the ticket does not fit this gateway's config: %v", err)
+		return game.Explanation{}, protocol.Conflict.Errorf("the ticket does not fit this gateway's config: %v", err)
 	}
 	return explained, nil
 }

@@ -15,6 +15,10 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
+// waitKept is how long after a ticket's timeout a new one carries on its wait, and
+// so its widened window.
+const waitKept = 45 * time.Second
+
 // Mode returns a configured mode, or a refusal.
 func Mode(tx *state.Tx, id string) (*game.Mode, error) {
 	if mode := tx.Config.Mode(id); mode != nil {
@@ -71,7 +75,7 @@ func unlocked(tx *state.Tx, sender *state.Player, party []*state.Player) error {
 func keptWait(tx *state.Tx, mode *game.Mode, party []*state.Player) int64 {
 	kept := int64(math.MaxInt64)
 	for _, p := range party {
-		if t := p.Timeout; t == nil || t.Mode != mode.ID || tx.Now-t.At > game.WaitKept.Milliseconds() {
+		if t := p.Timeout; t == nil || t.Mode != mode.ID || tx.Now-t.At > waitKept.Milliseconds() {
 			return 0
 		}
 		kept = min(kept, p.Timeout.At-p.Timeout.Since)

@@ -1,0 +1,72 @@
+package game
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// PlayerStatus is where a player is.
+type PlayerStatus struct {
+	ID string `json:"id"`
+	// Connection is "connected", "reconnecting" or "offline".
+	Connection  string              `json:"connection"`
+	Data        protocol.PlayerData `json:"data,omitzero"`
+	Version     string              `json:"version,omitempty"`
+	RoomID      string              `json:"roomId,omitempty"`
+	QueuedFor   string              `json:"queuedFor,omitempty"` // a mode
+	MatchID     string              `json:"matchId,omitempty"`
+	LockedUntil int64               `json:"lockedUntil,omitempty"`
+	Ban         *Ban                `json:"ban,omitempty"`
+	Ratings     map[string]Rating   `json:"ratings"` // by mode
+	Attributes  Attributes          `json:"attributes,omitempty"`
+}
+
+// Ban keeps a player out of a realm.
+type Ban struct {
+	// Reason is shown to the player.
+	Reason string `json:"reason,omitempty"`
+	// Until is in Unix milliseconds. Zero is for good.
+	Until int64 `json:"until,omitempty"`
+}
+
+// CheckRating returns a bad-request error unless r can be stored.
+func CheckRating(r Rating) error {
+	switch {
+	case !finite(r.Rating):
+		return protocol.BadRequest.Errorf("rating must be a finite number")
+	case !finite(r.Deviation) || r.Deviation < 0:
+		return protocol.BadRequest.Errorf("deviation must be a positive number")
+	case !finite(r.Volatility) || r.Volatility < 0:
+		return protocol.BadRequest.Errorf("volatility must be a positive number")
+	case r.Games < 0:
+		return protocol.BadRequest.Errorf("games must not be negative")
+	}
+	return nil
+}
+
+// CheckPlayerID returns a bad-request error unless id can be a player's.
+func CheckPlayerID(id string) error {
+	if id == "" || len(id) > maxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
+		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
+	}
+	return nil
+}
+
+// CheckVersion returns a refusal unless players of this version may come in.
+func (c *Config) CheckVersion(version string) error {
+	switch {
+	case len(version) > protocol.MaxVersionBytes || strings.ContainsFunc(version, hidden):
+		return protocol.BadRequest.Errorf("version must be at most %d bytes, without control characters", protocol.MaxVersionBytes)
+	case len(c.Versions) > 0 && !slices.Contains(c.Versions, version):
+		return protocol.VersionMismatch.Errorf("the game's version is %q, and must be %s", version, strings.Join(c.Versions, " or "))
+	}
+	return nil
+}
+
+const maxPlayerIDBytes = 128
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
