@@ -1,6 +1,3 @@
-// Package engine runs rules as transactions against the store, and does all
-// that a process needs around them: delivery, deadlines, liveness, hooks,
-// mirrors and leadership.
 package engine
 
 import (
@@ -142,6 +139,18 @@ func (c *committer) doAll(jobs []*job) []error {
 	return errs
 }
 
+// forEach commits one rule for each key.
+func (c *committer) forEach(keys []string, rule func(tx *state.Tx, key string)) []error {
+	jobs := make([]*job, len(keys))
+	for i, key := range keys {
+		jobs[i] = &job{needs: keys[i : i+1], rule: func(tx *state.Tx) error {
+			rule(tx, key)
+			return nil
+		}}
+	}
+	return c.doAll(jobs)
+}
+
 // run commits until ctx ends.
 func (c *committer) run(ctx context.Context) {
 	for ctx.Err() == nil {
@@ -239,13 +248,5 @@ func (c *committer) fail(jobs []*job, err error) {
 	}
 	if again != nil {
 		time.AfterFunc(retryPause, func() { c.submit(again...) })
-	}
-}
-
-// signal wakes whoever waits on a channel with room for one.
-func signal(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
 	}
 }

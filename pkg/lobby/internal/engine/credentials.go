@@ -35,16 +35,3 @@ func fieldOf(name string, value any) []byte {
 	encoded, _ := json.Marshal(value) // it holds only text
 	return append([]byte(`"`+name+`":`), encoded...)
 }
-
-// callQuick calls a hook that does not block. One that is nil or panics gives nothing.
-func callQuick[A, T any](g *Gateway, hook func(A) T, argument A) (none T) {
-	if hook == nil {
-		return none
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			g.Log.Error("a hook panicked", "cause", cause)
-		}
-	}()
-	return hook(argument)
-}

@@ -33,7 +33,7 @@ func (g *Gateway) sweep(ctx context.Context) {
 				return
 			}
 		}
-		g.forEach(due, sweep.Fire)
+		g.committer.forEach(due, sweep.Fire)
 		if len(due) < maxRound {
 			return
 		}

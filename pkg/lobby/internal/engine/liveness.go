@@ -84,7 +84,7 @@ func (g *Gateway) retire(ctx context.Context) error {
 // reap drops every player of a gateway that can add no more, then removes it.
 func (g *Gateway) reap(ctx context.Context, id string) error {
 	err := g.Store.Scan(ctx, state.PlayersIndex(id), func(page []store.Entry) error {
-		return cmp.Or(g.forEach(membersOf(page), func(tx *state.Tx, key string) {
+		return cmp.Or(g.committer.forEach(membersOf(page), func(tx *state.Tx, key string) {
 			if p, ok := tx.Load(key).(*state.Player); ok && p.Route.Gateway == id {
 				player.Strand(tx, p)
 			}
@@ -119,18 +119,6 @@ func (g *Gateway) dropStrays(ctx context.Context) {
 		}
 		return err
 	})
-}
-
-// forEach commits one rule for each key.
-func (g *Gateway) forEach(keys []string, rule func(tx *state.Tx, key string)) []error {
-	jobs := make([]*job, len(keys))
-	for i, key := range keys {
-		jobs[i] = &job{needs: keys[i : i+1], rule: func(tx *state.Tx) error {
-			rule(tx, key)
-			return nil
-		}}
-	}
-	return g.committer.doAll(jobs)
 }
 
 // Secret returns the realm's secret, or nil before the first incarnation. A realm

@@ -32,3 +32,11 @@ func persist(ctx context.Context, attempt func()) {
 		pause.Stop()
 	}
 }
+
+// signal wakes whoever waits on a channel with room for one.
+func signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

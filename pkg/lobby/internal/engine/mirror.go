@@ -125,25 +125,3 @@ func listen(sub *store.Subscription, hear func([]byte) error) error {
 		}
 	}
 }
-
-// readRecords reads outside any transaction. A record that is absent is nil, and
-// so is a damaged one, which must not hold up the rest.
-func (r Realm) readRecords(ctx context.Context, keys []string) ([]state.Record, error) {
-	stored, err := r.Store.Read(ctx, keys...)
-	records := make([]state.Record, len(stored))
-	for i := range stored {
-		var damage error
-		if records[i], damage = state.Decode(keys[i], stored[i].Data); damage != nil {
-			r.Log.Error("skipping a damaged record", "error", damage)
-		}
-	}
-	return records, err
-}
-
-func membersOf(page []store.Entry) []string {
-	members := make([]string, len(page))
-	for i, entry := range page {
-		members[i] = entry.Member
-	}
-	return members
-}

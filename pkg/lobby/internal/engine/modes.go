@@ -8,7 +8,6 @@ import (
 
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // readModes returns every mode that the realm has had, with whether it is paused.
@@ -19,21 +18,6 @@ func (r Realm) readModes(ctx context.Context) (paused map[string]bool, err error
 	}
 	format, _ := records[0].(*state.Format)
 	return cmp.Or(format, &state.Format{}).Modes, nil
-}
-
-// readGateways returns those that have not been taken for dead.
-func (r Realm) readGateways(ctx context.Context) ([]*state.Gateway, error) {
-	byID := map[string]*state.Gateway{}
-	err := r.Store.Scan(ctx, state.Gateways, func(page []store.Entry) error {
-		records, err := r.readRecords(ctx, membersOf(page))
-		for _, record := range records {
-			if g, ok := record.(*state.Gateway); ok {
-				byID[g.ID] = g
-			}
-		}
-		return err
-	})
-	return slices.SortedFunc(maps.Values(byID), func(a, b *state.Gateway) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) }), err
 }
 
 // SetPaused pauses or resumes a mode. Other processes learn of it within a second.
@@ -72,10 +56,6 @@ func (g *Gateway) endRemovedModes(ctx context.Context) {
 		}
 		// A part at each pulse, so that the pulse is not held up.
 		tickets, _ := g.readQueue(ctx, mode, 8*maxRound)
-		g.forEach(slices.Collect(maps.Keys(tickets)), func(tx *state.Tx, key string) {
-			if t, ok := tx.Load(key).(*state.Ticket); ok {
-				queue.Dismiss(tx, t, "the mode was removed")
-			}
-		})
+		g.committer.forEach(slices.Collect(maps.Keys(tickets)), func(tx *state.Tx, key string) { queue.Dismiss(tx, key, "the mode was removed") })
 	}
 }

@@ -2,35 +2,11 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
-	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 )
-
-// ratingTimeout bounds the calls of the rating hook for one request.
-const ratingTimeout = 5 * time.Second
-
-func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
-	defer cancel()
-	ratings, ask := map[string]float64{}, g.hooks().RatingOf
-	for _, id := range need.Players {
-		rating, err := Call(ctx, func() (float64, error) { return ask(ctx, id, need.Mode) })
-		if err == nil && (math.IsNaN(rating) || math.IsInf(rating, 0)) {
-			err = fmt.Errorf("%v is not a rating", rating)
-		}
-		if err != nil {
-			g.Log.Warn("the rating hook failed", "player_id", id, "mode", need.Mode, "error", err)
-			return nil, err
-		}
-		ratings[id] = rating
-	}
-	return ratings, nil
-}
 
 // ExportRatings passes every stored rating to each, in the order of their keys.
 func (r Realm) ExportRatings(ctx context.Context, each func(game.PlayerRating) error) error {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -36,16 +35,6 @@ type settings struct {
 	digest string
 	modes  []protocol.Mode
 	hooks  Hooks
-}
-
-// Hooks are the studio's functions that a gateway calls. Any may be nil.
-type Hooks struct {
-	RatingOf   func(ctx context.Context, player, mode string) (float64, error)
-	OnStart    func(context.Context, game.Match) (game.Start, error)
-	JoinToken  func(game.Pass) string
-	ICEServers func(player string) []protocol.ICEServer
-	OnCancel   func(context.Context, game.Match) error
-	OnFinish   func(context.Context, game.Result) error
 }
 
 // Open completes a realm with a valid config, and registers its metrics.

@@ -1,9 +1,13 @@
 package engine
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"time"
 
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 )
 
@@ -27,4 +31,25 @@ func (g *Gateway) Supply(supplies state.Supplies, commit func(state.Supplies) er
 		}
 	}
 	return errContended
+}
+
+// ratingTimeout bounds the calls of the rating hook for one request.
+const ratingTimeout = 5 * time.Second
+
+func (g *Gateway) askRatings(need *state.NeedRatings) (map[string]float64, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), ratingTimeout)
+	defer cancel()
+	ratings, ask := map[string]float64{}, g.hooks().RatingOf
+	for _, id := range need.Players {
+		rating, err := Call(ctx, func() (float64, error) { return ask(ctx, id, need.Mode) })
+		if err == nil && game.CheckRating(game.Rating{Rating: rating}) != nil {
+			err = fmt.Errorf("%v is not a rating", rating)
+		}
+		if err != nil {
+			g.Log.Warn("the rating hook failed", "player_id", id, "mode", need.Mode, "error", err)
+			return nil, err
+		}
+		ratings[id] = rating
+	}
+	return ratings, nil
 }

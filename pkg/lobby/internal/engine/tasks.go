@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -153,31 +151,4 @@ func (g *Gateway) report(ctx context.Context, news *state.Report) error {
 		return nil
 	}
 	return failure
-}
-
-// Call runs a studio's hook, and returns by the end of ctx even if the hook
-// does not. A panic becomes an error.
-func Call[T any](ctx context.Context, hook func() (T, error)) (T, error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		var o outcome
-		defer func() {
-			if cause := recover(); cause != nil {
-				o.err = fmt.Errorf("the hook panicked: %v\n%s", cause, debug.Stack())
-			}
-			done <- o
-		}()
-		o.value, o.err = hook()
-	}()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-ctx.Done():
-		var none T
-		return none, fmt.Errorf("the hook did not return in time: %w", ctx.Err())
-	}
 }

@@ -58,31 +58,3 @@ func (tx *Tx) AttributesOf(p *Player) game.Attributes {
 	}
 	return values
 }
-
-// EntrantKeys returns the keys that [Tx.Entrants] reads for a player, besides their own.
-func EntrantKeys(config *game.Config, mode *game.Mode, id string) []string {
-	if len(config.Attributes) == 0 {
-		return []string{ratingKey(mode.Pool(), id)}
-	}
-	return []string{ratingKey(mode.Pool(), id), attributesKind + id}
-}
-
-// Entrants returns the players with all by which they are matched. With no mode
-// they have no rating.
-func (tx *Tx) Entrants(mode *game.Mode, ids []string) ([]Entrant, error) {
-	players, ratings := tx.Players(ids), make([]float64, len(ids))
-	if mode != nil {
-		var err error
-		if ratings, err = tx.matchedBy(mode, ids); err != nil {
-			return nil, err
-		}
-	}
-	if len(tx.Config.Attributes) > 0 {
-		tx.need(attributesKind, ids)
-	}
-	entrants := make([]Entrant, len(ids))
-	for i, p := range players {
-		entrants[i] = Entrant{ID: p.ID, Rating: ratings[i], Attributes: tx.AttributesOf(p)}
-	}
-	return entrants, nil
-}

@@ -33,7 +33,7 @@ type Player struct {
 	Timeout    *Timeout        `cbor:"16,keyasint,omitempty"`
 
 	Version  string             `cbor:"17,keyasint,omitempty"` // of their game
-	Ratings  map[string]float64 `cbor:"18,keyasint,omitempty"` // from the sign-in, by mode or pool
+	Ratings  map[string]float64 `cbor:"18,keyasint,omitempty"` // from the sign-in, by pool
 	Forgiven int64              `cbor:"19,keyasint,omitempty"` // when their locks no longer escalate
 	Result   *protocol.Result   `cbor:"20,keyasint,omitempty"`
 }

@@ -152,3 +152,11 @@ func (tx *Tx) need(kind string, ids []string) {
 	}
 	tx.source.Need(keys)
 }
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

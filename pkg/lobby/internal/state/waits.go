@@ -26,32 +26,32 @@ type Waits struct {
 	Mode  string          `cbor:"1,keyasint"`
 	Means map[string]Wait `cbor:"2,keyasint"` // by group of similar tickets
 	Timer `cbor:"3,keyasint"`
-	// Spans cover the last minute or so, oldest first.
-	Spans []Span `cbor:"4,keyasint,omitempty"`
+	// Tallies cover the last minute or so, oldest first.
+	Tallies []Tally `cbor:"4,keyasint,omitempty"`
 }
 
-// Span sums the matches that were made from a time on.
-type Span struct {
+// Tally sums the matches that were made from a time on.
+type Tally struct {
 	_                      struct{} `cbor:",toarray"`
 	From                   int64
 	Matches, Tickets, Wait int64
 	Quality                float64
 }
 
-const spanMs, minuteMs = 5_000, 60_000
+const tallyMs, minuteMs = 5_000, 60_000
 
 // Add adds the sums of other.
-func (s *Span) Add(other Span) {
+func (s *Tally) Add(other Tally) {
 	s.Matches, s.Tickets, s.Wait, s.Quality = s.Matches+other.Matches, s.Tickets+other.Tickets, s.Wait+other.Wait, s.Quality+other.Quality
 }
 
-// LastMinute sums the spans of about the last minute, from the time that it gives.
+// LastMinute sums the tallies of about the last minute, from the time that it gives.
 // So does a nil Waits.
-func (w *Waits) LastMinute(now int64) Span {
-	sum := Span{From: (now - minuteMs) / spanMs * spanMs}
-	for _, span := range cmp.Or(w, &Waits{}).Spans {
-		if span.From >= sum.From {
-			sum.Add(span)
+func (w *Waits) LastMinute(now int64) Tally {
+	sum := Tally{From: (now - minuteMs) / tallyMs * tallyMs}
+	for _, tally := range cmp.Or(w, &Waits{}).Tallies {
+		if tally.From >= sum.From {
+			sum.Add(tally)
 		}
 	}
 	return sum
@@ -99,18 +99,18 @@ type Waited struct {
 }
 
 // NoteWaits adds to a mode's recent waits.
-func (tx *Tx) NoteWaits(mode string, samples []Waited, made Span) {
+func (tx *Tx) NoteWaits(mode string, samples []Waited, made Tally) {
 	w := find[*Waits](tx, WaitsKey(mode))
 	if w == nil {
 		w = &Waits{Mode: mode, Means: map[string]Wait{}}
 		tx.Create(w)
 	}
 	w.Timer = tx.After(waitsFor)
-	w.Spans = slices.DeleteFunc(w.Spans, func(s Span) bool { return s.From < tx.Now-minuteMs-spanMs })
-	if made.From = tx.Now / spanMs * spanMs; len(w.Spans) == 0 || w.Spans[len(w.Spans)-1].From != made.From {
-		w.Spans = append(w.Spans, Span{From: made.From})
+	w.Tallies = slices.DeleteFunc(w.Tallies, func(s Tally) bool { return s.From < tx.Now-minuteMs-tallyMs })
+	if made.From = tx.Now / tallyMs * tallyMs; len(w.Tallies) == 0 || w.Tallies[len(w.Tallies)-1].From != made.From {
+		w.Tallies = append(w.Tallies, Tally{From: made.From})
 	}
-	w.Spans[len(w.Spans)-1].Add(made)
+	w.Tallies[len(w.Tallies)-1].Add(made)
 	maps.DeleteFunc(w.Means, func(_ string, wait Wait) bool { return !wait.recent(tx.Now) })
 	for _, sample := range samples {
 		for _, group := range sample.groups() {

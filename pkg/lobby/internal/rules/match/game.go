@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"time"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
@@ -46,12 +45,7 @@ func Leave(tx *state.Tx, p *state.Player) {
 		lock(tx, p)
 		tx.Notify(p, protocol.ReasonLoadFailed, "you left before the game had loaded")
 	}
-	// While the start hook runs, the backend could hear of a cancel before the start.
-	if m.Phase == state.Loading && short(m) {
-		loadFailed(tx, m, nil)
-	} else {
-		carryOn(tx, m)
-	}
+	carryOnIfWhole(tx, m)
 }
 
 func vacate(tx *state.Tx, m *state.Match, p *state.Player) {
@@ -107,28 +101,6 @@ func HostFinish(tx *state.Tx, p *state.Player, id string) error {
 	default:
 		end(tx, m, game.EndedByHost, game.Outcome{})
 		return nil
-	}
-}
-
-// Fire acts on a match whose timer is due.
-func Fire(tx *state.Tx, m *state.Match) {
-	switch m.Phase {
-	case state.Checking:
-		lapse(tx, m)
-	case state.Starting:
-		// Reminders measure time in which the realm was up.
-		if m.Reminders++; time.Duration(m.Reminders)*state.TaskCheck > 2*tx.Config.StartTimeout+startGrace {
-			StartFailed(tx, m)
-		} else {
-			tx.Reassign(m, &m.Task)
-		}
-	case state.Loading:
-		loadFailed(tx, m, toBlame(tx, stillLoading(m)))
-	case state.Playing:
-		for _, p := range tx.PlayersOf(m) {
-			tx.Notify(p, protocol.ReasonGameTimeout, "the game ran past its time limit")
-		}
-		end(tx, m, game.EndedByTimeout, game.Outcome{})
 	}
 }
 

@@ -17,7 +17,13 @@ func load(tx *state.Tx, m *state.Match) {
 	for i := range m.Seats {
 		m.Seats[i].Loaded = m.Ordered(m.Seats[i].ID)
 	}
-	if short(m) {
+	carryOnIfWhole(tx, m)
+}
+
+// carryOnIfWhole calls off a loading game that is short of players. One that is still
+// starting waits, or the backend could hear of its cancel before its start.
+func carryOnIfWhole(tx *state.Tx, m *state.Match) {
+	if m.Phase == state.Loading && short(m) {
 		loadFailed(tx, m, nil)
 	} else {
 		carryOn(tx, m)

@@ -129,8 +129,13 @@ func Withdraw(tx *state.Tx, id string) {
 	tx.Delete(t)
 }
 
-// Dismiss ends a ticket that its mode cannot take any more.
-func Dismiss(tx *state.Tx, t *state.Ticket, why string) {
+// Dismiss ends the ticket under key, if it is still there, because its mode cannot
+// take it any more.
+func Dismiss(tx *state.Tx, key, why string) {
+	t, ok := tx.Load(key).(*state.Ticket)
+	if !ok {
+		return
+	}
 	Withdraw(tx, t.ID)
 	for _, p := range tx.Players(t.PlayerIDs()) {
 		tx.Notify(p, protocol.ReasonModeChanged, why)

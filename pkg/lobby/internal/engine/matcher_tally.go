@@ -17,12 +17,12 @@ func (s *searcher) count(p proposal) {
 	} else {
 		s.metrics.matches.WithLabelValues(mode).Inc()
 		s.metrics.quality.WithLabelValues(mode).Observe(p.quality)
-		s.made.Add(state.Span{Matches: 1, Quality: p.quality})
+		s.made.Add(state.Tally{Matches: 1, Quality: p.quality})
 	}
 	for _, t := range p.tickets {
 		wait := max(0, time.UnixMilli(s.Now()).Sub(t.Since))
 		s.metrics.queueTime.WithLabelValues(mode).Observe(wait.Seconds())
-		s.made.Add(state.Span{Tickets: 1, Wait: wait.Milliseconds()})
+		s.made.Add(state.Tally{Tickets: 1, Wait: wait.Milliseconds()})
 		s.waits = append(s.waits, state.Waited{Likeness: state.LikenessOf(s.mode.Mode, t), For: wait})
 		for _, player := range t.Players {
 			s.Log.LogAttrs(context.Background(), slog.LevelInfo, "matched", append(attrs,
@@ -38,7 +38,7 @@ func (s *searcher) noteWaits(ctx context.Context) {
 		return
 	}
 	samples, made := s.waits, s.made
-	s.waits, s.made, s.noted = nil, state.Span{}, s.Now()
+	s.waits, s.made, s.noted = nil, state.Tally{}, s.Now()
 	_ = s.committer.do(ctx, job{rule: func(tx *state.Tx) error {
 		tx.NoteWaits(s.mode.ID, samples, made)
 		return nil

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -23,7 +24,7 @@ type searcher struct {
 	under     *settings
 	committer *committer
 	unfit     map[string]error // tickets that the mode does not take, by key
-	made      state.Span       // not yet stored
+	made      state.Tally      // not yet stored
 	queues    *queues          // nil until the mirror has loaded
 	vacancies vacancies
 	waits     []state.Waited // not yet stored
@@ -104,16 +105,10 @@ func (s *searcher) dismissUnfit(ctx context.Context) {
 	if err != nil || slices.ContainsFunc(gateways, func(g *state.Gateway) bool { return g.Config != s.under.digest }) {
 		return
 	}
-	var jobs []*job
-	for key, why := range s.unfit {
-		jobs = append(jobs, &job{rule: func(tx *state.Tx) error {
-			if t, ok := tx.Load(key).(*state.Ticket); ok {
-				queue.Dismiss(tx, t, "the mode has changed: "+why.Error())
-			}
-			return nil
-		}})
-	}
-	s.committer.doAll(jobs) // those that fail stay unfit
+	// Those that fail stay unfit.
+	s.committer.forEach(slices.Collect(maps.Keys(s.unfit)), func(tx *state.Tx, key string) {
+		queue.Dismiss(tx, key, "the mode has changed: "+s.unfit[key].Error())
+	})
 }
 
 // find lets running games choose first, since their players are already waiting.

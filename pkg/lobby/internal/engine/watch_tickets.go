@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
+	"github.com/foyer/foyer/pkg/matchmaker"
+)
+
+// WatchTickets passes each new ticket to each, until ctx ends or one may have
+// been missed.
+func (r Realm) WatchTickets(ctx context.Context, each func(mode string, t matchmaker.Ticket)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	group, ctx := errgroup.WithContext(ctx)
+	arrivals := make(chan state.Ticket)
+	defer func() { cancel(); _ = group.Wait() }()
+	for _, mode := range r.Config().Modes {
+		sub, err := r.Store.Subscribe(ctx, state.QueueIndex(mode.ID))
+		if err != nil {
+			return err
+		}
+		group.Go(func() error {
+			defer sub.Close()
+			return listen(sub, func(message []byte) error {
+				return state.ReadChanges(message, func(_ string, t *state.Ticket) {
+					if t != nil && !t.Again {
+						select {
+						case arrivals <- *t:
+						case <-ctx.Done():
+						}
+					}
+				})
+			})
+		})
+	}
+	for {
+		select {
+		case t := <-arrivals:
+			each(t.Mode, t.ForSearch())
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
