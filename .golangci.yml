@@ -98,6 +98,7 @@ linters:
             - {pkg: os, desc: this package does no I/O}
           allow:
             - github.com/foyer/foyer/pkg/game
+            - github.com/foyer/foyer/pkg/internal/text
             - github.com/foyer/foyer/pkg/matchmaker
             - github.com/foyer/foyer/pkg/protocol
             - github.com/foyer/foyer/pkg/rating

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/matchmaker"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -88,9 +87,9 @@ func (a Attribute) check(given any) (value any, problem string) {
 		fits = false
 	}
 	for _, item := range texts {
-		text, ok := item.(string)
+		s, ok := item.(string)
 		fits = fits && ok
-		if fits && (text == "" || len(text) > maxAttributeText || strings.ContainsFunc(text, hidden)) {
+		if fits && (s == "" || len(s) > maxAttributeText || !text.Plain(s)) {
 			return nil, fmt.Sprintf("takes texts of 1 to %d bytes without control characters", maxAttributeText)
 		}
 	}
@@ -101,10 +100,6 @@ func (a Attribute) check(given any) (value any, problem string) {
 		return nil, fmt.Sprintf("must have at most %d items and %d bytes", maxAttributeItems, maxAttributeBytes)
 	}
 	return value, ""
-}
-
-func hidden(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 func (c *Config) validateAttributes() error {

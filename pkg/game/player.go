@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -50,7 +50,7 @@ func CheckRating(r Rating) error {
 
 // CheckPlayerID returns a bad-request error unless id can be a player's.
 func CheckPlayerID(id string) error {
-	if id == "" || len(id) > maxPlayerIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, hidden) {
+	if id == "" || len(id) > maxPlayerIDBytes || !text.Plain(id) {
 		return protocol.BadRequest.Errorf("a player id is 1 to %d bytes of UTF-8 without control characters", maxPlayerIDBytes)
 	}
 	return nil
@@ -59,7 +59,7 @@ func CheckPlayerID(id string) error {
 // CheckVersion returns a refusal unless players of this version may come in.
 func (c *Config) CheckVersion(version string) error {
 	switch {
-	case len(version) > protocol.MaxVersionBytes || strings.ContainsFunc(version, hidden):
+	case len(version) > protocol.MaxVersionBytes || !text.Plain(version):
 		return protocol.BadRequest.Errorf("version must be at most %d bytes, without control characters", protocol.MaxVersionBytes)
 	case len(c.Versions) > 0 && !slices.Contains(c.Versions, version):
 		return protocol.VersionMismatch.Errorf("the game's version is %q, and must be %s", version, strings.Join(c.Versions, " or "))

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 	"github.com/foyer/foyer/pkg/rating"
 )

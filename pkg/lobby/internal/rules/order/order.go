@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 	"github.com/foyer/foyer/pkg/rating"
 )

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"regexp"
 
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 

@@ -2,11 +2,11 @@ package player
 
 import (
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 

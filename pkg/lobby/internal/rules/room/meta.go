@@ -3,9 +3,9 @@ package room
 import (
 	"cmp"
 
+	"github.com/foyer/foyer/pkg/internal/text"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 

@@ -3,7 +3,7 @@ package text_test
 import (
 	"testing"
 
-	"github.com/foyer/foyer/pkg/lobby/internal/text"
+	"github.com/foyer/foyer/pkg/internal/text"
 )
 
 func TestClean(t *testing.T) {
