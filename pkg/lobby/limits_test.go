@@ -154,3 +154,28 @@ func TestBackfillDataCannotGrowWithoutBound(t *testing.T) {
 		}
 	})
 }
+
+func TestAPauseRefusesOnlyNewTickets(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		p, g, ctx := c.start(1).crowd(2), c.gateways[0], t.Context()
+		request := game.TicketRequest{Key: "first", Mode: "duel", Players: []game.TicketPlayer{{ID: "x"}}}
+		made, err := g.CreateTicket(ctx, request)
+		c.must(err)
+		p[0].askAs("first", `"queue/join","mode":"duel"`)
+		c.must(g.SetPaused(ctx, "duel", true))
+
+		if answer := p[0].askAs("first", `"queue/join","mode":"duel"`); answer != "ok" {
+			t.Errorf("the player's repeat got %s", answer)
+		}
+		if again, err := g.CreateTicket(ctx, request); err != nil || again.ID != made.ID {
+			t.Errorf("the backend's repeat got %+v, %v", again, err)
+		}
+		p[1].expect("locked", `"queue/join","mode":"duel"`)
+		request.Key, request.Players[0].ID = "second", "y"
+		if _, err := g.CreateTicket(ctx, request); !errors.Is(err, protocol.Locked) {
+			t.Errorf("a new ticket got %v", err)
+		}
+		c.must(g.SetPaused(ctx, "duel", false))
+		p[1].do(`"queue/join","mode":"duel"`)
+	})
+}

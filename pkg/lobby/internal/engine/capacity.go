@@ -28,9 +28,6 @@ func (g *Gateway) Capacity(request protocol.Request) error {
 			return shed("the lobby has its most rooms, %d", g.Config().MaxRooms)
 		}
 	case *protocol.QueueJoin:
-		if queues[req.Mode].paused {
-			return protocol.Locked.Errorf("mode %s is paused", req.Mode)
-		}
 		if queues[req.Mode].tickets >= g.Config().MaxTickets {
 			return shed("the queue has its most tickets, %d", g.Config().MaxTickets)
 		}

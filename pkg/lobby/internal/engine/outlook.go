@@ -25,7 +25,6 @@ type outlook struct {
 type queueOutlook struct {
 	tickets int
 	waits   *state.Waits
-	paused  bool
 }
 
 func (g *Gateway) refreshOutlook(ctx context.Context) {
@@ -33,6 +32,7 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	g.paused.Store(&paused)
 	modes := slices.Collect(maps.Keys(paused))
 	var indexes, keys []string
 	for _, mode := range modes {
@@ -50,7 +50,7 @@ func (g *Gateway) refreshOutlook(ctx context.Context) {
 	queues := map[string]queueOutlook{}
 	for i, mode := range modes {
 		waits, _ := records[i].(*state.Waits)
-		queues[mode] = queueOutlook{tickets: counts[i], waits: waits, paused: paused[mode]}
+		queues[mode] = queueOutlook{tickets: counts[i], waits: waits}
 	}
 	g.outlook.mu.Lock()
 	g.outlook.at, g.outlook.rooms, g.outlook.queues = at, counts[len(indexes)], queues

@@ -25,6 +25,7 @@ type Realm struct {
 	Now func() int64
 
 	live    *atomic.Pointer[settings]
+	paused  *atomic.Pointer[map[string]bool] // by mode, as of a gateway's last pulse
 	metrics *metrics
 	durably bool // its commits wait for the config's replicas
 }
@@ -39,7 +40,8 @@ type settings struct {
 
 // Open completes a realm with a valid config, and registers its metrics.
 func (r Realm) Open(config game.Config, registry prometheus.Registerer) (Realm, error) {
-	r.live = new(atomic.Pointer[settings])
+	r.live, r.paused = new(atomic.Pointer[settings]), new(atomic.Pointer[map[string]bool])
+	r.paused.Store(new(map[string]bool))
 	r.configure(config, Hooks{})
 	var err error
 	r.metrics, err = newMetrics(registry, r.Name)

@@ -48,7 +48,7 @@ func (r Realm) newRound(t term) *round {
 	live := r.live.Load()
 	h := &live.hooks
 	round := &round{store: r.Store, metrics: r.metrics, lease: t.lease, env: state.Env{
-		Realm: r.Name, Config: &live.config, Gateway: t.gateway, Now: r.Now(),
+		Realm: r.Name, Config: &live.config, Paused: *r.paused.Load(), Gateway: t.gateway, Now: r.Now(),
 		Hooks: state.Hooks{RatingOf: h.RatingOf != nil, OnStart: h.OnStart != nil, OnCancel: h.OnCancel != nil, OnFinish: h.OnFinish != nil},
 	}}
 	if r.durably {

@@ -11,6 +11,7 @@ import (
 type Env struct {
 	Realm   string
 	Config  *game.Config
+	Paused  map[string]bool // by mode; it may lag, and no commit checks it
 	Hooks   Hooks
 	Gateway string // the incarnation that commits; empty in a matcher
 	Now     int64

@@ -24,7 +24,7 @@ func Place(tx *state.Tx, id string, request game.TicketRequest) error {
 		}
 		return nil
 	}
-	mode, err := queue.Mode(tx, request.Mode)
+	mode, err := queue.OpenMode(tx, request.Mode)
 	if err != nil {
 		return err
 	}

@@ -27,9 +27,18 @@ func Mode(tx *state.Tx, id string) (*game.Mode, error) {
 	return nil, protocol.UnknownMode.Errorf("there is no mode %.64q", id)
 }
 
+// OpenMode returns a mode that takes new tickets, or a refusal.
+func OpenMode(tx *state.Tx, id string) (*game.Mode, error) {
+	mode, err := Mode(tx, id)
+	if err == nil && tx.Paused[id] {
+		return nil, protocol.Locked.Errorf("mode %s is paused", id)
+	}
+	return mode, err
+}
+
 // Join queues a player or, if they host a room, all its members as one ticket.
 func Join(tx *state.Tx, p *state.Player, req *protocol.QueueJoin) error {
-	mode, err := Mode(tx, req.Mode)
+	mode, err := OpenMode(tx, req.Mode)
 	if err != nil {
 		return err
 	}
