@@ -45,7 +45,7 @@ paths:
       operationId: getReadiness
       tags: [service]
       summary: Tell whether the process can serve
-      description: It can while Redis answers for every realm, and it is not stopping. A standby matcher is ready.
+      description: It can while Redis answers and it is not stopping. A gateway that has reached all its realms stays ready while any answers. A standby matcher is ready.
       servers: *both
       security: []
       responses:

@@ -78,13 +78,15 @@ func TestSIGTERMTurnsUnreadyAndThenAsksPlayersToReconnect(t *testing.T) {
 	for statusOf(t, public+"/readyz") == http.StatusOK { // the log comes just before
 		continue
 	}
-	for url, want := range map[string]int{admin + "/readyz": 503, public + "/v1/ws": 503, public + "/healthz": 200} {
+	for url, want := range map[string]int{admin + "/readyz": 503, public + "/healthz": 200} {
 		if got := statusOf(t, url); got != want {
 			t.Errorf("%s: got %d, want %d", url, got, want)
 		}
 	}
 	exchange(t, ws, `{"type":"room/create","name":"still served","id":"1"}`, `"still served"`)
+	late := signIn(t, address) // sent by a balancer that has yet to notice
 	expectDrainingClose(t, ws)
+	expectDrainingClose(t, late)
 	gateway.ExpectExit(0, "")
 }
 

@@ -39,7 +39,8 @@ type Gateway struct {
 	pingEvery time.Duration
 
 	mu       sync.Mutex
-	draining bool
+	unready  bool               // from the start of a drain
+	draining bool               // from the end of its delay
 	places   int                // sockets, and upgrades under way
 	placesOf map[netip.Addr]int // by subscriber, even without a limit, since one may be set later
 	sockets  map[*socket]struct{}
@@ -92,21 +93,25 @@ func (g *Gateway) Configure(access config.Access, mount func(chi.Router)) {
 // Ready returns nil while the gateway should be sent new players.
 func (g *Gateway) Ready() error {
 	g.mu.Lock()
-	draining := g.draining
+	leaving := g.unready || g.draining
 	g.mu.Unlock()
-	if draining {
+	if leaving {
 		return errDraining
 	}
 	return g.realms.Ready()
 }
 
 // Drain turns the gateway unready, and moves its clients to others a few at a time.
+// Until the load balancer has had time to notice, it serves those that it is sent.
 func (g *Gateway) Drain(ctx context.Context, plan config.Drain) {
-	g.refuseSockets()
+	g.mu.Lock()
+	g.unready = true
+	g.mu.Unlock()
 	select {
 	case <-time.After(plan.Delay):
 	case <-ctx.Done():
 	}
+	g.refuseSockets()
 	var realms sync.WaitGroup
 	for _, realm := range g.realms {
 		realms.Go(func() { realm.Lobby.Drain(ctx, plan.Timeout) })

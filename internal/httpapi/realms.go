@@ -42,12 +42,25 @@ func (realms Realms) Named(name string) (Realm, error) {
 	return Realm{}, protocol.NotFound.Errorf("there is no realm %.64q", name)
 }
 
-// Ready returns nil while every realm can serve.
-func (realms Realms) Ready() error {
+// Ready returns nil once every realm has served, and for as long as any can. Were one
+// lost shard to make every gateway unready, it would take the other realms with it.
+func (realms Realms) Ready() (err error) {
+	serving := false
 	for _, realm := range realms {
-		if err := realm.Lobby.Ready(); err != nil {
-			return fmt.Errorf("realm %s: %w", realm.Name, err)
+		down := realm.Lobby.Ready()
+		if down == nil {
+			serving = true
+			continue
+		}
+		err = fmt.Errorf("realm %s: %w", realm.Name, down)
+		select {
+		case <-realm.Lobby.Started():
+		default:
+			return err
 		}
 	}
-	return nil
+	if serving {
+		return nil
+	}
+	return err
 }
