@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/foyer/foyer/internal/program"
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
-type audit struct{ program.Deployment }
+type audit struct{ cluster }
 
 func (a *audit) Run(ctx context.Context) error {
-	return cluster{Deployment: a.Deployment}.with(ctx, func(realms []lobby.Options) error { return auditRealms(ctx, realms) })
+	return a.with(ctx, func(realms []lobby.Options) error { return auditRealms(ctx, realms) })
 }
 
 func auditRealms(ctx context.Context, realms []lobby.Options) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -8,17 +9,19 @@ import (
 )
 
 type check struct {
-	File string `arg:"" help:"Config file. The variables that it names must be set."`
+	File   string `arg:"" optional:"" help:"Config file. The variables that it names must be set."`
+	Config string `env:"FOYER_CONFIG" placeholder:"FILE" help:"The file, if no other is given."`
 }
 
 func (c *check) Run() error {
-	if c.File == "" {
-		return errors.New("the file's name is empty")
+	file := cmp.Or(c.File, c.Config)
+	if file == "" {
+		return errors.New("name the file to check, as in: foyerctl check foyer.yaml")
 	}
-	cfg, err := config.Load(c.File)
+	cfg, err := config.Load(file)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s is valid\n%s", c.File, cfg.Summary())
+	fmt.Printf("%s is valid\n%s", file, cfg.Summary())
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -16,11 +17,29 @@ func TestCheck(t *testing.T) {
 	good, bad := programtest.ConfigFile(t, "modes: [{id: ranked}]"), programtest.ConfigFile(t, "modes:\n- id: a\n  teams: 0")
 	programtest.Start(t, "check", good).ExpectExit(0, "ranked: 2 × 5 players")
 	programtest.Start(t, "check", bad).ExpectExit(1, bad+":3: modes[0].teams must be")
+	programtest.Start(t, "check", "--config", good).ExpectExit(0, good+" is valid")
+	programtest.Start(t, "FOYER_CONFIG="+good, "check", bad).ExpectExit(1, bad+":3")
+	programtest.Start(t, "check").ExpectExit(1, "name the file")
+}
+
+func TestCheckSumsUpAttributesAndRules(t *testing.T) {
+	check := programtest.Start(t, "check", programtest.ConfigFile(t, `
+attributes: {roles: {type: list, setBy: client}, os: {type: text}}
+modes: [{id: a, rules: [{kind: roles, quota: {any: 5}}, {name: os, kind: same}]}]`))
+	check.ExpectExit(0, "os (text), roles (list, set by the client)\n")
+	check.ExpectExit(0, "rules: roles, os (same)\n")
 }
 
 func TestAuditCoversEveryRealm(t *testing.T) {
 	programtest.Start(t, "audit", "--config", programtest.ConfigFile(t, "realms: [eu, us]"), "--redis", redistest.Embedded(t)).
 		ExpectExit(0, "realm eu: every invariant holds\nrealm us: every invariant holds\n")
+}
+
+func TestAuditTakesOneRealm(t *testing.T) {
+	audit := programtest.Start(t, "audit", "--realm", "us", "--config", programtest.ConfigFile(t, "realms: [eu, us]"), "--redis", redistest.Embedded(t))
+	if audit.ExpectExit(0, "realm us: every"); strings.Contains(audit.Output(), "realm eu") {
+		t.Error(audit.Output())
+	}
 }
 
 func TestAuditNamesWhatIsWrong(t *testing.T) {

@@ -24,7 +24,7 @@ type modeSwitch struct {
 // set goes on after a realm that fails, so that one lost shard holds up no other.
 func (m modeSwitch) set(ctx context.Context, paused bool, outcome string) error {
 	if m.Config == "" {
-		return errors.New("pass the cluster's config with --config or FOYER_CONFIG")
+		return errNoModes
 	}
 	return m.with(ctx, func(realms []lobby.Options) (failed error) {
 		if realms[0].Config.Mode(m.Mode) == nil {

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/program"
 	"github.com/foyer/foyer/internal/ratingfile"
 	"github.com/foyer/foyer/pkg/game"
@@ -23,35 +19,13 @@ type ratings struct {
 	Replay ratingsReplay `cmd:"" help:"Show how well each algorithm predicts a history of results."`
 }
 
-// ratedRealm is the flags that say whose ratings are meant.
-type ratedRealm struct {
-	program.Deployment
-	Realm string `placeholder:"NAME" help:"Realm of the ratings. Required if the config has several."`
-}
-
-// options returns the realm, not yet connected.
-func (r *ratedRealm) options() (lobby.Options, error) {
-	cfg, err := config.LoadRealms(r.Config)
-	if err != nil {
-		return lobby.Options{}, err
-	}
-	o := lobby.Options{Realm: cmp.Or(r.Realm, cfg.Realms[0]), Config: cfg.Config}
-	switch {
-	case len(cfg.Modes) == 0:
-		return o, errors.New("there are no modes to have ratings: pass the cluster's config with --config or FOYER_CONFIG")
-	case (r.Realm == "" && len(cfg.Realms) > 1) || !slices.Contains(cfg.Realms, o.Realm):
-		return o, fmt.Errorf("--realm must be one of the config's: %s", strings.Join(cfg.Realms, ", "))
-	}
-	return o, nil
-}
-
 type ratingsExport struct {
-	ratedRealm
+	cluster
 	File string `arg:"" optional:"" help:"File to write. Without it, standard output."`
 }
 
 func (e *ratingsExport) Run(ctx context.Context) error {
-	realm, err := e.options()
+	realm, err := e.realm()
 	if err != nil {
 		return err
 	}
@@ -97,14 +71,14 @@ func (e *ratingsExport) write(fill func(*os.File) error) error {
 }
 
 type ratingsImport struct {
-	ratedRealm
+	cluster
 	File   *os.File `arg:"" help:"CSV with the columns player, mode and rating, and optionally deviation, volatility and games; - for standard input."`
 	DryRun bool     `help:"Print the ratings as they are understood, and change nothing."`
 }
 
 func (i *ratingsImport) Run(ctx context.Context) error {
 	defer i.File.Close()
-	realm, err := i.options()
+	realm, err := i.realm()
 	if err != nil {
 		return err
 	}

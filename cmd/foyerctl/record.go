@@ -7,11 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/program"
 	"github.com/foyer/foyer/internal/sim/recording"
 	"github.com/foyer/foyer/pkg/lobby"
@@ -19,9 +16,8 @@ import (
 )
 
 type record struct {
-	program.Deployment
+	cluster
 	File  string        `arg:"" optional:"" help:"New file to write. Without it, standard output."`
-	Realm string        `placeholder:"NAME" help:"Realm to record. By default the config's first."`
 	For   time.Duration `default:"1h" help:"Stop after this long."`
 	Count int           `default:"1000000" help:"Stop after this many tickets."`
 }
@@ -30,28 +26,20 @@ func (r *record) Run(ctx context.Context) error {
 	if r.For <= 0 || r.Count <= 0 {
 		return errors.New("--for and --count must be more than 0")
 	}
-	cfg, err := config.LoadRealms(r.Config)
+	realm, err := r.realm()
 	if err != nil {
 		return err
 	}
-	realm := cmp.Or(r.Realm, cfg.Realms[0])
-	switch {
-	case len(cfg.Modes) == 0:
-		return errors.New("there are no modes to record: pass the cluster's config with --config or FOYER_CONFIG")
-	case !slices.Contains(cfg.Realms, realm):
-		return fmt.Errorf("there is no realm %q; the config has %s", realm, strings.Join(cfg.Realms, ", "))
-	}
-	client, err := program.ConnectRedis(ctx, r.Redis)
-	if err != nil {
+	if realm.Redis, err = program.ConnectRedis(ctx, r.Redis); err != nil {
 		return err
 	}
-	defer client.Close()
+	defer realm.Redis.Close()
 	out, err := r.create()
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "recording realm %s for %v or %d tickets; Ctrl-C stops sooner\n", realm, r.For, r.Count)
-	count, err := r.copy(ctx, lobby.Options{Redis: client, Realm: realm, Config: cfg.Config}, recording.NewWriter(out, cfg.Config))
+	fmt.Fprintf(os.Stderr, "recording realm %s for %v or %d tickets; Ctrl-C stops sooner\n", realm.Realm, r.For, r.Count)
+	count, err := r.copy(ctx, realm, recording.NewWriter(out, realm.Config))
 	fmt.Fprintf(os.Stderr, "tickets recorded: %d\n", count)
 	return errors.Join(err, out.Close())
 }

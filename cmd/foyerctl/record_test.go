@@ -73,6 +73,7 @@ func TestRecordStops(t *testing.T) {
 	interrupted := programtest.Start(t, "record", "--config", path, "--redis", url)
 	interrupted.Find("Ctrl-C")
 	interrupted.Stop(syscall.SIGINT)
-	programtest.Start(t, "record", "--redis", url).ExpectExit(1, "no modes to record")
+	programtest.Start(t, "record", "--redis", url).ExpectExit(1, "there are no modes")
 	programtest.Start(t, "record", "--config", path, "--realm=eu").ExpectExit(1, `no realm "eu"`)
+	programtest.Start(t, "record", "--config", programtest.ConfigFile(t, "realms: [eu, us]"+avoidingDuel)).ExpectExit(1, "--realm must be one of the config's: eu, us")
 }

@@ -39,7 +39,7 @@ func TestTokenRefusesWhatTheLobbyWouldNotUse(t *testing.T) {
 	for flag, want := range map[string]string{
 		"--ttl=0s":                 "1s or more",
 		"--attributes=level=3":     "a JSON object",
-		`--attributes={"levl": 3}`: `no attribute "levl"`,
+		`--attributes={"levl": 3}`: `--attributes: there is no attribute "levl"`,
 		"--rating=ranked=1":        "algorithm is custom",
 		"--rating=duel=NaN":        "finite",
 		"--config=" + programtest.ConfigFile(t, "auth: {guests: true}"): "no auth.jwtSecret",

@@ -3,11 +3,13 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
 )
 
 // Summary describes the config in a few lines, without its secrets.
@@ -29,8 +31,14 @@ func (c *Config) Summary() string {
 	if urls := slices.Concat(c.ICE.STUN, c.ICE.TURN.URLs); len(urls) > 0 {
 		row("ICE", "%s", joined(urls))
 	}
+	if len(c.Attributes) > 0 {
+		row("attributes", "%s", c.describeAttributes())
+	}
 	for i := range c.Modes {
 		row("mode", "%s", describeMode(&c.Modes[i], c.ReadyCheck))
+		if rules := c.Modes[i].Rules; len(rules) > 0 {
+			row("", "rules: %s", describeRules(rules))
+		}
 		if start, own := c.ModeStarts[c.Modes[i].ID]; own {
 			row("", "start hook: %s", start.describe())
 		}
@@ -45,6 +53,22 @@ func describeMode(m *game.Mode, readyCheck time.Duration) string {
 	return fmt.Sprintf("%s: %d × %d players; window %g to %g, +%g/s; ready check %v; queue timeout %v; %s from %g",
 		m.ID, m.Teams, m.TeamSize, m.Window, m.MaxWindow, m.WidenPerSecond,
 		*cmp.Or(m.ReadyCheck, &readyCheck), m.QueueTimeout, m.Rating.Algorithm, m.Rating.Initial)
+}
+
+func describeRules(rules []matchmaker.Rule) string {
+	var words []string
+	for _, rule := range rules {
+		words = append(words, rule.Label()+choose(rule.Label() == rule.Kind, "", " ("+rule.Kind+")"))
+	}
+	return joined(words)
+}
+
+func (c *Config) describeAttributes() string {
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(c.Attributes)) {
+		words = append(words, fmt.Sprintf("%s (%s%s)", name, c.Attributes[name].Type, choose(c.ClientMaySet(name), ", set by the client", "")))
+	}
+	return joined(words)
 }
 
 func joined[T any](values []T) string {

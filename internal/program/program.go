@@ -9,11 +9,14 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/foyer/foyer/pkg/protocol"
 )
 
 // Main parses the command line into command and calls its Run method, with a
@@ -26,9 +29,17 @@ func Main(name, description string, command any) {
 	parsed := kong.Parse(command, kong.Name(name), kong.Description(description),
 		kong.ShortUsageOnError(), versionFlag(name), kong.BindTo(ctx, (*context.Context)(nil)))
 	if err := parsed.Run(); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, inWords(err))
 		os.Exit(1)
 	}
+}
+
+// inWords leaves out the code of a bad request, since at a command line there is none.
+func inWords(err error) string {
+	if refusal, ok := errors.AsType[*protocol.Error](err); ok && refusal.Code == protocol.BadRequest {
+		return strings.Replace(err.Error(), refusal.Error(), refusal.Message, 1)
+	}
+	return err.Error()
 }
 
 // Deployment is the flags that say which deployment a command is part of.
