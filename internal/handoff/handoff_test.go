@@ -3,6 +3,7 @@ package handoff
 import (
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -89,6 +90,24 @@ func TestStartWebhook(t *testing.T) {
 		}
 		if got := <-calls; got != `start_m1 {"type":"match.start","match":`+matchJSON+`,"matchToken":"`+matchToken+`"}` {
 			t.Errorf("the backend got %s", got)
+		}
+	}
+}
+
+func TestAnAnswerThatGivesPlayersNothingIsLoggedOnce(t *testing.T) {
+	defer slog.SetDefault(slog.Default())
+	for answer, want := range map[string]int{`{"server":"hidden"}`: 1, `{"data":1,"more":2}`: 0, `{"data":null}`: 0, `{}`: 0, ``: 0} {
+		var log strings.Builder
+		slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+		section, _ := backend(t, 200, answer)
+		hooks, err := install(t, "start: {%s}", section)
+		must(t, err)
+		for range 2 {
+			_, err = hooks.OnStart(t.Context(), match)
+			must(t, err)
+		}
+		if strings.Count(log.String(), "has neither") != want || strings.Contains(log.String(), "hidden") {
+			t.Errorf("the answer %s logs %q", answer, &log)
 		}
 	}
 }

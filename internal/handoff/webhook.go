@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/foyer/foyer/internal/config"
@@ -13,16 +15,19 @@ import (
 )
 
 // startWebhook leaves it to the game's backend to find a server.
-type startWebhook struct{ client *webhook.Client }
+type startWebhook struct {
+	client *webhook.Client
+	warned sync.Once
+}
 
 func newWebhook(c config.Start) (starter, error) {
 	client, err := webhook.New(c.Webhook, c.Secret, c.AttemptTimeout)
-	return startWebhook{client}, err
+	return &startWebhook{client: client}, err
 }
 
 // The webhook-id follows from the match, so it is also the same when another
 // gateway repeats the start.
-func (w startWebhook) start(ctx context.Context, match game.Match, matchToken string) (game.Start, error) {
+func (w *startWebhook) start(ctx context.Context, match game.Match, matchToken string) (game.Start, error) {
 	answer, err := w.client.Post(ctx, "start_"+match.ID, struct {
 		Type       string     `json:"type"`
 		Match      game.Match `json:"match"`
@@ -31,7 +36,15 @@ func (w startWebhook) start(ctx context.Context, match game.Match, matchToken st
 	if err != nil {
 		return game.Start{}, err
 	}
-	return parseStart(answer)
+	start, err := parseStart(answer)
+	var fields map[string]json.RawMessage
+	if start.Data == nil && start.Players == nil && err == nil && json.Unmarshal(answer, &fields) == nil && len(fields) > 0 {
+		// An answer such as {"ok": true} is fair, so this is no error, and is said once.
+		w.warned.Do(func() {
+			slog.WarnContext(ctx, `the start webhook's answer has neither "data" nor "players", so the players get nothing of it`, "match_id", match.ID)
+		})
+	}
+	return start, err
 }
 
 // parseStart never quotes the answer, which holds the players' join secrets.
