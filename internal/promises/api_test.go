@@ -28,7 +28,7 @@ func read(t *testing.T, path string) string {
 }
 
 func TestTheExportedAPIOnlyGrows(t *testing.T) {
-	listed, now := strings.Split(strings.TrimSpace(read(t, root+"api.txt")), "\n"), exported(t)
+	listed, now := strings.Split(strings.TrimSpace(read(t, root+"api.txt")), "\n"), append(exported(t), names(t)...)
 	for _, line := range listed {
 		if line != "" && !slices.Contains(now, line) {
 			t.Errorf("this is gone or has changed, which breaks programs that use it: %s", line)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -65,9 +64,8 @@ func TestEveryConfigSampleLoads(t *testing.T) {
 
 func TestTheProtocolPageNamesEverythingOnTheWire(t *testing.T) {
 	page, api := read(t, root+"docs/protocol.md"), strings.Join(exported(t), "\n")
-	registries := read(t, root+"pkg/protocol/request.go") + read(t, root+"pkg/protocol/message.go")
 	for _, name := range slices.Concat(
-		found(t, `(?m)^\t"([\w/]+)": +&`, registries),
+		messageTypes(t),
 		found(t, `protocol\.\w+ const (?:Code|Reason|Stage|Phase) = "(.+)"`, api),
 		found(t, `protocol\.State\.\w+ \S+ .json:"(\w+)`, api),
 	) {
@@ -83,36 +81,12 @@ func TestTheProtocolPageNamesEverythingOnTheWire(t *testing.T) {
 }
 
 func TestEveryConfigKeyIsDocumented(t *testing.T) {
-	var schema any
-	if err := json.Unmarshal([]byte(read(t, root+"docs/foyer.schema.json")), &schema); err != nil {
-		t.Fatal(err)
-	}
 	code := strings.Join(found(t, "(`[^`\n]+`)", strings.Join(slices.Collect(maps.Values(pages(t))), "\n")), " ")
-	keys := keysOf(schema)
-	for _, key := range keys {
-		if !regexp.MustCompile(`\b` + key + `\b`).MatchString(code) {
-			t.Errorf("no page names the config key %s", key)
+	for _, path := range configKeys(t) {
+		if key := path[strings.LastIndex(path, ".")+1:]; !regexp.MustCompile(`\b` + key + `\b`).MatchString(code) {
+			t.Errorf("no page names the config key %s", path)
 		}
 	}
-	if !slices.Contains(keys, "teamSize") {
-		t.Errorf("the schema's keys were not found: %v", keys)
-	}
-}
-
-func keysOf(schema any) (keys []string) {
-	switch s := schema.(type) {
-	case []any:
-		for _, item := range s {
-			keys = append(keys, keysOf(item)...)
-		}
-	case map[string]any:
-		properties, _ := s["properties"].(map[string]any)
-		keys = slices.Collect(maps.Keys(properties))
-		for _, value := range s {
-			keys = append(keys, keysOf(value)...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(keys)))
 }
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {

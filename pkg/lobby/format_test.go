@@ -1,15 +1,13 @@
 package lobby_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
-	"maps"
 	"os"
-	"regexp"
-	"slices"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,12 +15,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/protocol"
 )
-
-var refreeze = flag.Bool("refreeze", false, "write the stored fixture afresh, which only an unreleased format may")
 
 const fixturePath = "testdata/format1.json"
 
@@ -45,17 +41,20 @@ func fixtureCluster(c *cluster) {
 }
 
 func TestFormat1OpensWholeAndPlaysOn(t *testing.T) {
-	if *refreeze {
-		freeze(newCluster(t, redistest.Real(t)))
-	}
 	onBoth(t, func(t *testing.T, c *cluster) {
 		f, ctx := thaw(c), t.Context()
-		source, err := os.ReadFile("internal/state/record.go")
-		c.must(err)
-		for _, kind := range regexp.MustCompile(`Kind += "(\w+/)"`).FindAllStringSubmatch(string(source), -1) {
-			if !slices.ContainsFunc(slices.Collect(maps.Keys(f.Strings)), func(key string) bool { return strings.Contains(key, ":r:"+kind[1]) }) {
-				t.Errorf("no fixture has a record of the kind %s", kind[1])
+		kinds := map[reflect.Type]bool{}
+		for key, value := range f.Strings {
+			if name, isRecord := strings.CutPrefix(key, recordPrefix); isRecord {
+				record, err := state.Decode(name, value[versionBytes:])
+				if c.must(err); !bytes.Equal(state.Encode(record), value[versionBytes:]) {
+					t.Errorf("%s loses or changes a field when it is opened", name)
+				}
+				kinds[reflect.TypeOf(record)] = true
 			}
+		}
+		if len(kinds) != 19 {
+			t.Errorf("format 1 began with 19 kinds of record, and the fixture has %d", len(kinds))
 		}
 		fixtureCluster(c)
 		var reported atomic.Bool
@@ -113,63 +112,4 @@ func thaw(c *cluster) (f fixture) {
 	})
 	c.must(err)
 	return f
-}
-
-func freeze(c *cluster) {
-	fixtureCluster(c)
-	c.hooks.OnFinish = func(context.Context, game.Result) error { return errors.New("the backend is down") }
-	g, ctx, p := c.start(1).gateways[0], c.t.Context(), map[string]*player{}
-	check := func(_ any, err error) { c.must(err) }
-	offer := func(mode string, names ...string) string {
-		for _, name := range names {
-			c.elapsed.Add(1)
-			p[name] = c.signIn(name, 0)
-			p[name].do(`"queue/join","mode":%q`, mode)
-		}
-		c.search()
-		return p[names[0]].view().Match.ID
-	}
-	accept := func(id string, names ...string) string {
-		for _, name := range names {
-			p[name].do(`"match/accept","matchId":%q`, id)
-		}
-		c.settle()
-		return id
-	}
-	check(g.Finish(ctx, accept(offer("duel", "winner", "loser"), "winner", "loser"), game.Outcome{Ranks: []int{0, 1}}))
-	four := []string{"playing0", "playing1", "playing2", "playing3"}
-	running := accept(offer("2v2", four...), four...)
-	accept(offer("duel", "sure", "unsure"), "sure")
-	check(g.Backfill(ctx, running, game.Backfill{Left: []string{"playing3"}, Seats: []protocol.Seat{{Team: 0}}}))
-	check(g.CreateTicket(ctx, game.TicketRequest{Key: "k", Mode: "duel", Players: []game.TicketPlayer{{ID: "socketless"}}}))
-	check(g.PutServer(ctx, protocol.Server{ID: "arena", MaxPlayers: 8, Tags: []string{"pvp"}}))
-	c.must(cmp.Or(g.SetAttributes(ctx, "winner", game.Attributes{"level": 7}), g.Ban(ctx, "banned", game.Ban{Reason: "cheating"})))
-	c.awaitRegistry()
-	p["host"], p["seeker"] = c.signIn("host", 0), c.signIn("seeker", 0)
-	p["host"].expect("not-found", `"room/join","code":"222222"`)
-	p["host"].do(`"room/find","profiles":["rank"],"props":{"rank":3},"create":{"name":"den","meta":{"map":"dust"},"offer":{"uniqueId":"u","ttlSeconds":600}}`)
-	p["host"].do(`"p2p/report","address":"192.0.2.1:7"`)
-	p["host"].do(`"p2p/start"`)
-	p["seeker"].do(`"room/create","name":"scouts","criteria":{"tags":["pvp"]}`)
-	p["seeker"].do(`"search/start"`)
-	c.settle()
-	c.kill(g)
-
-	f := fixture{c.elapsed.Load(), map[string]string{}, map[string][]byte{}, map[string]map[string]string{}, map[string][]redis.Z{}}
-	for name := range p {
-		f.Secrets[name] = p[name].secret
-	}
-	client := c.options(c.url).Redis
-	for _, key := range client.Keys(ctx, "*").Val() {
-		switch client.Type(ctx, key).Val() {
-		case "string":
-			f.Strings[key] = []byte(client.Get(ctx, key).Val())
-		case "hash":
-			f.Hashes[key] = client.HGetAll(ctx, key).Val()
-		default:
-			f.Sets[key] = client.ZRangeWithScores(ctx, key, 0, -1).Val()
-		}
-	}
-	text, err := json.MarshalIndent(f, "", " ")
-	c.must(cmp.Or(err, os.WriteFile(fixturePath, append(text, '\n'), 0o600)))
 }

@@ -1,0 +1,82 @@
+package promises_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// names returns a sorted line for each promised name that is no Go identifier.
+func names(t *testing.T) (lines []string) {
+	for kind, all := range map[string][]string{"config": configKeys(t), "flag": flags(t), "message": messageTypes(t), "route": routes(t)} {
+		for _, name := range all {
+			lines = append(lines, kind+" "+name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(lines)))
+}
+
+func messageTypes(t *testing.T) []string {
+	return found(t, `(?m)^\t"([\w/]+)": +&`, read(t, root+"pkg/protocol/request.go")+read(t, root+"pkg/protocol/message.go"))
+}
+
+// configKeys reads the schema, which a test of internal/config holds to the code.
+func configKeys(t *testing.T) []string {
+	var schema any
+	if err := json.Unmarshal([]byte(read(t, root+"docs/foyer.schema.json")), &schema); err != nil {
+		t.Fatal(err)
+	}
+	keys := keysOf(schema, "")
+	if !slices.Contains(keys, "modes.teamSize") {
+		t.Fatalf("the schema's keys were not found: %v", keys)
+	}
+	return keys
+}
+
+func keysOf(schema any, prefix string) (keys []string) {
+	switch s := schema.(type) {
+	case []any:
+		for _, item := range s {
+			keys = append(keys, keysOf(item, prefix)...)
+		}
+	case map[string]any:
+		properties, _ := s["properties"].(map[string]any)
+		for key, value := range properties {
+			keys = append(append(keys, prefix+key), keysOf(value, prefix+key+".")...)
+		}
+		for _, within := range []string{"items", "additionalProperties", "anyOf"} {
+			keys = append(keys, keysOf(s[within], prefix)...)
+		}
+	}
+	return keys
+}
+
+// routes reads the OpenAPI file, which the tests of internal/admin hold to the server.
+func routes(t *testing.T) (all []string) {
+	paths, path := found(t, `(?s)\npaths:\n(.*)\nwebhooks:`, read(t, root+"docs/openapi.yaml"))[0], ""
+	for _, line := range found(t, `(?m)^(?:  |    )(/.+|get|put|post|delete):$`, paths) {
+		if line[0] == '/' {
+			path = line
+		} else {
+			all = append(all, strings.ToUpper(line)+" "+path)
+		}
+	}
+	return all
+}
+
+// flags returns each field that makes a command, a flag or an argument, with its
+// package and the tags that name it.
+func flags(t *testing.T) (all []string) {
+	commands, _ := filepath.Glob(root + "cmd/*/*.go")
+	shared, _ := filepath.Glob(root + "internal/program/*.go")
+	field, naming := regexp.MustCompile(`(?m)^\t+(\w+) +\S+ +.(.*)help:"`), regexp.MustCompile(`\b(name|env|cmd|arg):"[^"]*"`)
+	for _, path := range append(commands, shared...) {
+		for _, match := range field.FindAllStringSubmatch(read(t, path), -1) {
+			all = append(all, strings.Join(append([]string{filepath.Base(filepath.Dir(path)), match[1]}, naming.FindAllString(match[2], -1)...), " "))
+		}
+	}
+	return all
+}
