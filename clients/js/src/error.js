@@ -3,7 +3,7 @@
  * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
  * @typedef {'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned'
  *   | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host'
- *   | 'not-ready' | 'busy' | 'locked' | 'unknown-mode' | 'party-too-large'
+ *   | 'not-ready' | 'busy' | 'conflict' | 'locked' | 'unknown-mode' | 'party-too-large'
  *   | 'connection-lost' | 'state-lost' | 'closed' | (string & {})} ErrorCode
  */
 

@@ -7,7 +7,7 @@ export function describe(thrown: unknown): string;
  * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
  * @typedef {'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned'
  *   | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host'
- *   | 'not-ready' | 'busy' | 'locked' | 'unknown-mode' | 'party-too-large'
+ *   | 'not-ready' | 'busy' | 'conflict' | 'locked' | 'unknown-mode' | 'party-too-large'
  *   | 'connection-lost' | 'state-lost' | 'closed' | (string & {})} ErrorCode
  */
 /** Why a request or a connection failed. Act on `code`; `message` is English and may change. */
@@ -32,4 +32,4 @@ export class LobbyError extends Error {
  * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
  * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
  */
-export type ErrorCode = 'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned' | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host' | 'not-ready' | 'busy' | 'locked' | 'unknown-mode' | 'party-too-large' | 'connection-lost' | 'state-lost' | 'closed' | (string & {});
+export type ErrorCode = 'bad-request' | 'unauthorized' | 'resume-expired' | 'version-mismatch' | 'banned' | 'rate-limited' | 'unavailable' | 'not-found' | 'room-full' | 'not-in-room' | 'not-host' | 'not-ready' | 'busy' | 'conflict' | 'locked' | 'unknown-mode' | 'party-too-large' | 'connection-lost' | 'state-lost' | 'closed' | (string & {});
