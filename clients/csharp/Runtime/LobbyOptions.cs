@@ -14,11 +14,11 @@ namespace Foyer
         /// <summary>The name that the player asks for.</summary>
         public string Name { get; set; }
 
-        /// <summary>Gives a token from the studio's backend, for each sign-in. Without it or Steam, the player is a guest.</summary>
+        /// <summary>Gives a token from the studio's backend, for each sign-in. Without it or SteamTicket, the player is a guest.</summary>
         public Func<Task<string>> Token { get; set; }
 
         /// <summary>Gives a Steam ticket in hex, in place of a token.</summary>
-        public Func<Task<string>> Steam { get; set; }
+        public Func<Task<string>> SteamTicket { get; set; }
 
         /// <summary>The game's version.</summary>
         public string Version { get; set; }
@@ -29,12 +29,9 @@ namespace Foyer
         /// <summary>The default is <see cref="WebSocketTransport.Open"/>.</summary>
         public LobbyTransport Transport { get; set; }
 
-        /// <summary>How often to queue again when a ticket times out.</summary>
-        public int QueueRetries { get; set; }
+        /// <summary>If set, the client queues again when a ticket times out.</summary>
+        public Retry RetryQueue { get; set; }
 
-        /// <summary>The pause before queueing again grows by this much each time, up to <see cref="QueueRetryMaxMs"/>.</summary>
-        public int QueueRetryStepMs { get; set; } = 5000;
-        public int QueueRetryMaxMs { get; set; } = 30000;
         public int PingEveryMs { get; set; } = 10000;
 
         /// <summary>Bounds the wait for a welcome, a pong or an answer.</summary>
@@ -44,22 +41,20 @@ namespace Foyer
         public int MinBackoffMs { get; set; } = 500;
         public int MaxBackoffMs { get; set; } = 5000;
 
-        internal bool Guest => Token == null && Steam == null;
+        internal bool Guest => Token == null && SteamTicket == null;
 
         internal LobbyOptions Settle()
         {
             Uri url;
             var isSocket = Uri.TryCreate(Url, UriKind.Absolute, out url) && (url.Scheme == "ws" || url.Scheme == "wss") && url.UserInfo == "";
             if (Transport == null && !isSocket) throw new ArgumentException("Url must have the form ws://host/v1/ws or wss://host/v1/ws");
-            if (Token != null && Steam != null) throw new ArgumentException("set Token or Steam, not both");
-            if (QueueRetries < 0) throw new ArgumentException("QueueRetries must not be negative");
-            CheckPositive(QueueRetryStepMs, nameof(QueueRetryStepMs));
-            CheckPositive(QueueRetryMaxMs, nameof(QueueRetryMaxMs));
+            if (Token != null && SteamTicket != null) throw new ArgumentException("set Token or SteamTicket, not both");
             CheckPositive(PingEveryMs, nameof(PingEveryMs));
             CheckPositive(TimeoutMs, nameof(TimeoutMs));
             CheckPositive(MinBackoffMs, nameof(MinBackoffMs));
             CheckPositive(MaxBackoffMs, nameof(MaxBackoffMs));
             var copy = (LobbyOptions)MemberwiseClone();
+            copy.RetryQueue = RetryQueue?.Settle();
             copy.Transport = Transport ?? WebSocketTransport.Open;
             copy.MaxBackoffMs = Math.Max(MinBackoffMs, MaxBackoffMs);
             copy.random = new Random(Guid.NewGuid().GetHashCode()); // Mono's own seed is the time
@@ -70,9 +65,27 @@ namespace Foyer
         internal double Backoff(int failures, long retryAfterMs) =>
             retryAfterMs + random.NextDouble() * Math.Min(MinBackoffMs * Math.Pow(2, failures), MaxBackoffMs);
 
-        static void CheckPositive(int ms, string name)
+        internal static void CheckPositive(int ms, string name)
         {
             if (ms <= 0) throw new ArgumentException(name + " must be above 0");
+        }
+    }
+
+    /// <summary>How a client queues again after a timeout.</summary>
+    public sealed class Retry
+    {
+        public int Attempts { get; set; } = 3;
+
+        /// <summary>The pause grows by this much with each attempt, up to <see cref="MaxMs"/>.</summary>
+        public int StepMs { get; set; } = 5000;
+        public int MaxMs { get; set; } = 30000;
+
+        internal Retry Settle()
+        {
+            if (Attempts < 0) throw new ArgumentException("Attempts must not be negative");
+            LobbyOptions.CheckPositive(StepMs, nameof(StepMs));
+            LobbyOptions.CheckPositive(MaxMs, nameof(MaxMs));
+            return (Retry)MemberwiseClone();
         }
     }
 }

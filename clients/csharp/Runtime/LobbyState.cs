@@ -21,8 +21,7 @@ namespace Foyer
         /// <summary>Unless it is Connected, the rest is as last heard.</summary>
         public LobbyStatus Status { get; internal set; }
 
-        /// <summary>The player's id.</summary>
-        public string Id { get; internal set; }
+        public string PlayerId { get; internal set; }
         public IReadOnlyList<Mode> Modes { get; private set; } = new Mode[0];
 
         /// <summary>Filled while watching.</summary>

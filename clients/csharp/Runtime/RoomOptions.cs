@@ -5,6 +5,8 @@ namespace Foyer
     /// <summary>What a host can set, and later change. What is null is not sent.</summary>
     public abstract class RoomFields
     {
+        internal RoomFields() { }
+
         public string Name { get; set; }
         public string Mode { get; set; }
         public int? MaxPlayers { get; set; }
@@ -38,7 +40,7 @@ namespace Foyer
     /// <summary>A new room. It needs a name.</summary>
     public sealed class RoomOptions : RoomFields
     {
-        /// <summary>Lets Find find the room.</summary>
+        /// <summary>Lets FindRoom find the room.</summary>
         public Offer Offer { get; set; }
 
         /// <summary>The game whose servers the room can find.</summary>

@@ -132,7 +132,7 @@ namespace Foyer
             Publish(next =>
             {
                 next.Status = LobbyStatus.Connected;
-                next.Id = welcome["playerId"].Text;
+                next.PlayerId = welcome["playerId"].Text;
                 next.TakeModes(welcome["modes"]);
                 next.TakeParts(welcome["state"], true);
             });
@@ -196,8 +196,8 @@ namespace Foyer
             if (resuming && (State.Status == LobbyStatus.Reconnecting || Options.Guest)) return hello;
             if (!string.IsNullOrEmpty(Options.Name)) hello = hello.With("data", JsonValue.Empty.With("name", Options.Name));
             if (Options.Guest) return hello.With("token", memory["guestToken"]);
-            var steam = Options.Steam != null;
-            var proof = await (Options.Steam ?? Options.Token)().ConfigureAwait(false);
+            var steam = Options.SteamTicket != null;
+            var proof = await (Options.SteamTicket ?? Options.Token)().ConfigureAwait(false);
             if (string.IsNullOrEmpty(proof)) throw new InvalidOperationException(steam ? "the Steam ticket is empty" : "the token is empty"); // it would sign a guest in
             return hello.With(steam ? "steam" : "token", proof);
         }

@@ -22,7 +22,7 @@ namespace Foyer
             if (session.State.Retrying) Forget();
             session.Request("queue/join", fields, error =>
             {
-                if (error == null && (session.State.Queued != null || session.State.Match != null))
+                if (error == null && session.Options.RetryQueue != null && (session.State.Queued != null || session.State.Match != null))
                 {
                     held = fields;
                     attempts = 0;
@@ -42,7 +42,7 @@ namespace Foyer
         void Follow(LobbyState state, LobbyState before)
         {
             if (held == null) return;
-            var options = session.Options;
+            var retry = session.Options.RetryQueue;
             var reason = state.Notice?.Id != before.Notice?.Id ? state.Notice?.Reason : null;
             if (state.Status == LobbyStatus.Closed || state.Game != null || state.Room?.Id != before.Room?.Id)
             {
@@ -52,9 +52,9 @@ namespace Foyer
             {
                 StopRetrying();
             }
-            else if ((reason == "queue-timeout" || reason == "insufficient-players") && attempts < options.QueueRetries)
+            else if ((reason == "queue-timeout" || reason == "insufficient-players") && attempts < retry.Attempts)
             {
-                pause.Set(Math.Min(++attempts * (double)options.QueueRetryStepMs, options.QueueRetryMaxMs), Again);
+                pause.Set(Math.Min(++attempts * (double)retry.StepMs, retry.MaxMs), Again);
                 session.Publish(next => next.Retrying = true);
             }
             else if (!state.Retrying)

@@ -8,7 +8,18 @@ using System.Threading.Tasks;
 namespace Foyer
 {
     /// <summary>The default transport: a <see cref="ClientWebSocket"/>, worked on the thread pool.</summary>
-    public sealed class WebSocketTransport : ILobbyConnection
+    public static class WebSocketTransport
+    {
+        public static ILobbyConnection Open(string url, ILobbyReceiver receiver)
+        {
+            var address = new Uri(url);
+            var connection = new WebSocketConnection();
+            Task.Run(() => connection.Run(address, receiver));
+            return connection;
+        }
+    }
+
+    sealed class WebSocketConnection : ILobbyConnection
     {
         const int MaxMessageBytes = 16 << 20;
 
@@ -16,23 +27,13 @@ namespace Foyer
         readonly CancellationTokenSource closing = new CancellationTokenSource();
         Task sending = Task.CompletedTask;
 
-        WebSocketTransport() { }
-
-        public static ILobbyConnection Open(string url, ILobbyReceiver receiver)
-        {
-            var address = new Uri(url);
-            var transport = new WebSocketTransport();
-            Task.Run(() => transport.Run(address, receiver));
-            return transport;
-        }
-
-        void ILobbyConnection.Send(string text)
+        public void Send(string text)
         {
             var before = sending;
             sending = Task.Run(() => SendAfter(before, Encoding.UTF8.GetBytes(text)));
         }
 
-        void ILobbyConnection.Close() => closing.Cancel();
+        public void Close() => closing.Cancel();
 
         // A ClientWebSocket takes one send at a time.
         async Task SendAfter(Task before, byte[] message)
@@ -48,7 +49,7 @@ namespace Foyer
             }
         }
 
-        async Task Run(Uri address, ILobbyReceiver receiver)
+        public async Task Run(Uri address, ILobbyReceiver receiver)
         {
             try
             {

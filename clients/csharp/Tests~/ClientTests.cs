@@ -118,7 +118,7 @@ namespace Foyer.Tests
         public static void AnEmptyTokenNeverSignsAGuestIn()
         {
             var tickets = new Queue<string>(new[] { "", "ab12" });
-            var script = new Script(options => options.Steam = () => Task.Run(() => tickets.Dequeue()));
+            var script = new Script(options => options.SteamTicket = () => Task.Run(() => tickets.Dequeue()));
             Check.Equal(script.Hello()["steam"].Text, "ab12");
             Check.Equal(script.Event(), "error connection-lost");
         }
@@ -148,7 +148,7 @@ namespace Foyer.Tests
             foreach (var url in new[] { null, "lobby.example", "https://lobby.example/v1/ws", "wss://ann:secret@lobby.example" })
                 Check.Throws<ArgumentException>("Url", () => new LobbyClient(new LobbyOptions { Url = url }));
             Check.Throws<ArgumentException>("TimeoutMs", () => new Script(options => options.TimeoutMs = 0));
-            Check.Throws<ArgumentException>("not both", () => new Script(options => options.Token = options.Steam = () => Task.FromResult("t")));
+            Check.Throws<ArgumentException>("not both", () => new Script(options => options.Token = options.SteamTicket = () => Task.FromResult("t")));
         }
 
         // LongRunning gives the task a thread of its own.

@@ -56,18 +56,18 @@ namespace Foyer.Tests
             var level = new Dictionary<string, long> { { "level", 7 } };
             var meta = new Dictionary<string, string> { { "map", "dune" } };
             var room = new RoomOptions { Name = "Den", MaxPlayers = 4, App = "kart", Meta = meta, Criteria = new Criteria { Regions = new[] { "eu" }, AutoAssign = false } };
-            Check.Equal(Check.Outcome(ann.Leave(), ann), "not-in-room");
-            Do(bob.Watch(new RoomFilter { Meta = meta }), ann.Find(new FindOptions { Profiles = new[] { "near" }, Props = level, Create = room }));
+            Check.Equal(Check.Outcome(ann.LeaveRoom(), ann), "not-in-room");
+            Do(bob.WatchRooms(new RoomFilter { Meta = meta }), ann.FindRoom(new FindOptions { Profiles = new[] { "near" }, Props = level, Create = room }));
             Until("the room to be listed", () => bob.State.Rooms.Count == 1);
-            Do(bob.Join(bob.State.Rooms[0].Id), bob.Unwatch(), bob.SetName("Rob"));
+            Do(bob.JoinRoom(bob.State.Rooms[0].Id), bob.UnwatchRooms(), bob.SetName("Rob"));
             Check.Equal(string.Join(", ", bob.State.Room.Members.Select(member => member.Name)), "Änn \U0001F3B2, Rob");
-            Do(ann.Update(new RoomChanges { Settings = JsonValue.Empty.With("laps", 3) }));
+            Do(ann.UpdateRoom(new RoomChanges { Settings = JsonValue.Empty.With("laps", 3) }));
             Until("the settings", () => bob.State.Room.Settings["laps"].Int == 3);
         }
 
         void ConnectAsPeers()
         {
-            Do(ann.ReportAddress("192.0.2.1:7777"), ann.StartP2P(), ann.PublishDetails(JsonValue.Empty.With("port", 7777)));
+            Do(ann.ReportAddress("192.0.2.1:7777"), ann.StartP2P(), ann.PublishHost(JsonValue.Empty.With("port", 7777)));
             Until("the host's details", () => bob.State.P2P?.Details["port"].Int == 7777);
             Check.Equal(bob.State.P2P.Peers.Single(peer => peer.Id == bob.State.P2P.Host).Address, "192.0.2.1:7777");
 
@@ -76,17 +76,17 @@ namespace Foyer.Tests
             bob.SignalReceived += signal => heard.Add(signal.From + signal.Data.Text);
             bob.RelayReceived += relay => heard.Add(relay.Data.Text);
             bob.ChatReceived += chat => heard.Add(chat.Text);
-            Do(ann.Signal("bob", offer), ann.Relay("move"), ann.Chat("\"gl\""));
-            Until("three messages", () => heard.Count == 3);
-            Check.Equal(string.Join(" ", heard), $"ann{offer} move \"gl\"");
+            Do(ann.Signal("bob", offer), ann.Relay("bob", "move"), ann.Relay(null, "all"), ann.Chat("\"gl\""));
+            Until("four messages", () => heard.Count == 4);
+            Check.Equal(string.Join(" ", heard), $"ann{offer} move all \"gl\"");
         }
 
         void FindAServer()
         {
             Do(ann.SetReady(), bob.SetReady());
-            Do(ann.Search());
+            Do(ann.StartSearch());
             Until("candidates", () => ann.State.Search.Status == "choosing");
-            Do(ann.Pick(ann.State.Search.Candidates[0].Id));
+            Do(ann.PickServer(ann.State.Search.Candidates[0].Id));
             Until("the server", () => bob.State.Search?.Server?.Address == "192.0.2.2:7777");
             Do(ann.CancelSearch());
         }
@@ -94,20 +94,20 @@ namespace Foyer.Tests
         void PlayTheRoomsOwnGame()
         {
             Do(bob.SetTeam(1), bob.SetReady(), ann.SetReady());
-            Do(ann.Start());
+            Do(ann.StartRoom());
             Load();
             Check.Equal(ann.State.Game.Teams[1].Players.Single().Id, "bob");
-            Do(ann.Finish(), ann.Promote("bob"));
+            Do(ann.FinishGame(), ann.Promote("bob"));
             Do(bob.Kick("ann"));
             Until("the kick", () => ann.State.Notice?.Reason == "kicked");
-            Do(bob.Leave());
+            Do(bob.LeaveRoom());
         }
 
         void PlayAMatchThroughAKilledGateway()
         {
             annsEvents.Clear();
-            Do(ann.Queue("duel"), ann.CancelQueue());
-            Do(ann.Queue("duel"), bob.Queue("duel"));
+            Do(ann.JoinQueue("duel"), ann.LeaveQueue());
+            Do(ann.JoinQueue("duel"), bob.JoinQueue("duel"));
             Until("a match", () => ann.Phase == LobbyPhase.Readying && bob.Phase == LobbyPhase.Readying);
             var matchId = ann.State.Match.Id;
             Do(bob.Accept());
@@ -137,7 +137,7 @@ namespace Foyer.Tests
         void Load()
         {
             Until("the game", () => ann.Phase == LobbyPhase.Loading && bob.Phase == LobbyPhase.Loading);
-            Do(ann.Loaded(), bob.Loaded());
+            Do(ann.GameLoaded(), bob.GameLoaded());
             Until("play", () => ann.Phase == LobbyPhase.InGame && bob.Phase == LobbyPhase.InGame);
         }
 

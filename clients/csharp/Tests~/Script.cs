@@ -23,7 +23,7 @@ namespace Foyer.Tests
 
         public Script(Action<LobbyOptions> configure = null)
         {
-            var options = new LobbyOptions { Url = "script", MinBackoffMs = 1, MaxBackoffMs = 1, QueueRetryStepMs = 1, PingEveryMs = 3600000, TimeoutMs = 3600000 };
+            var options = new LobbyOptions { Url = "script", MinBackoffMs = 1, MaxBackoffMs = 1, PingEveryMs = 3600000, TimeoutMs = 3600000 };
             options.Transport = (url, receiver) =>
             {
                 var line = new Line { Receiver = receiver };

@@ -26,7 +26,7 @@ namespace Foyer.Tests
             {
                 options.Name = given["name"].Text;
                 options.Version = given["version"].Text;
-                options.QueueRetries = given["queueRetries"].Int;
+                if (!given["queueRetries"].IsNull) options.RetryQueue = new Retry { Attempts = given["queueRetries"].Int, StepMs = 1 };
                 if (!given["token"].IsNull) options.Token = () => Task.FromResult(given["token"].Text);
             });
             Check.That(file["steps"].Items.Count > 0, "there are steps");
@@ -75,12 +75,12 @@ namespace Foyer.Tests
         {
             switch (method)
             {
-                case "create": return Client.Create(new RoomOptions { Name = argument["name"].Text });
-                case "joinByCode": return Client.JoinByCode(argument.Text);
+                case "create": return Client.CreateRoom(new RoomOptions { Name = argument["name"].Text });
+                case "joinByCode": return Client.JoinRoomByCode(argument.Text);
                 case "chat": return Client.Chat(argument.Text);
-                case "watch": return Client.Watch(new RoomFilter { Mode = argument["mode"].Text });
-                case "unwatch": return Client.Unwatch();
-                case "queue": return Client.Queue(argument.Text);
+                case "watch": return Client.WatchRooms(new RoomFilter { Mode = argument["mode"].Text });
+                case "unwatch": return Client.UnwatchRooms();
+                case "queue": return Client.JoinQueue(argument.Text);
                 case "accept": return Client.Accept(argument.Text);
                 case "bye": return Client.Bye();
                 default: throw new NotSupportedException("there is no method " + method);
@@ -104,7 +104,7 @@ namespace Foyer.Tests
         JsonValue StateAsJson()
         {
             var state = Client.State;
-            return JsonValue.Empty.With("status", state.Status.ToString().ToLowerInvariant()).With("id", state.Id)
+            return JsonValue.Empty.With("status", state.Status.ToString().ToLowerInvariant()).With("id", state.PlayerId)
                 .With("modes", JsonValue.Array(state.Modes.Select(mode => mode.Json).ToArray()))
                 .With("rooms", JsonValue.Array(state.Rooms.Select(room => room.Json).ToArray()))
                 .With("room", state.Room?.Json).With("search", state.Search?.Json).With("queued", state.Queued?.Json)

@@ -110,12 +110,12 @@ export class LobbyClient {
    * Keeps `state.rooms` filled, on this connection and those that follow.
    * @param {import('./protocol.js').RoomFilter} [filter]
    */
-  watch(filter) {
+  watchRooms(filter) {
     return this.upkeep.watch({ filter });
   }
 
-  /** Ends `watch`, and empties `state.rooms`. */
-  unwatch() {
+  /** Ends `watchRooms`, and empties `state.rooms`. */
+  unwatchRooms() {
     return this.upkeep.watch(null);
   }
 
@@ -123,23 +123,23 @@ export class LobbyClient {
    * Opens a room, with the player as its host.
    * @param {import('./protocol.js').RoomOptions} options
    */
-  create(options) {
+  createRoom(options) {
     return this.request('room/create', options);
   }
 
   /**
    * Changes the fields given. For the host.
-   * @param {import('./protocol.js').RoomChanges} options
+   * @param {import('./protocol.js').RoomChanges} changes
    */
-  update(options) {
-    return this.request('room/update', options);
+  updateRoom(changes) {
+    return this.request('room/update', changes);
   }
 
   /**
    * Enters a public room.
    * @param {string} roomId
    */
-  join(roomId) {
+  joinRoom(roomId) {
     return this.request('room/join', { roomId });
   }
 
@@ -147,7 +147,7 @@ export class LobbyClient {
    * Enters a public or private room.
    * @param {string} code
    */
-  joinByCode(code) {
+  joinRoomByCode(code) {
     return this.request('room/join', { code });
   }
 
@@ -155,12 +155,12 @@ export class LobbyClient {
    * Enters the fullest room that is offered with such properties, or creates one.
    * @param {import('./protocol.js').FindOptions} options
    */
-  find(options) {
+  findRoom(options) {
     return this.request('room/find', options);
   }
 
   /** Leaves the room. */
-  leave() {
+  leaveRoom() {
     return this.request('room/leave');
   }
 
@@ -202,7 +202,7 @@ export class LobbyClient {
   }
 
   /** Starts the room's own game. For the host. */
-  start() {
+  startRoom() {
     return this.request('room/start');
   }
 
@@ -211,12 +211,12 @@ export class LobbyClient {
    * @param {string} mode
    * @param {{noFill?: boolean}} [options]
    */
-  queue(mode, options) {
+  joinQueue(mode, options) {
     return this.ticket.join({ ...options, mode });
   }
 
   /** Withdraws the ticket, or calls off its retry. */
-  cancelQueue() {
+  leaveQueue() {
     return this.ticket.leave();
   }
 
@@ -231,7 +231,7 @@ export class LobbyClient {
   }
 
   /** Says that the game, by default the current one, has loaded. */
-  loaded(matchId = this.state.game?.id) {
+  gameLoaded(matchId = this.state.game?.id) {
     return this.request('game/loaded', { matchId });
   }
 
@@ -245,13 +245,13 @@ export class LobbyClient {
     return this.request('game/leave', { matchId });
   }
 
-  /** Ends the room's own game. For the host. */
-  finish(matchId = this.state.game?.id) {
+  /** Ends the room's own game, or a player-hosted one. For the host. */
+  finishGame(matchId = this.state.game?.id) {
     return this.request('game/finish', { matchId });
   }
 
   /** Looks for a server with the room's criteria, and polls until it has one. For the host. */
-  search() {
+  startSearch() {
     return this.request('search/start');
   }
 
@@ -259,7 +259,7 @@ export class LobbyClient {
    * Takes one of the search's candidates. For the host.
    * @param {string} serverId
    */
-  pick(serverId) {
+  pickServer(serverId) {
     return this.request('search/pick', { serverId });
   }
 

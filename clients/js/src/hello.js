@@ -9,14 +9,14 @@ import { PROTOCOL } from './protocol.js';
  * @param {boolean} reconnecting
  * @returns {Promise<import('./protocol.js').Message>}
  */
-export async function hello({ name, token, steam, version }, memory, reconnecting) {
+export async function hello({ name, token, steamTicket, version }, memory, reconnecting) {
   const resume = memory.get('resume') || undefined;
   const bare = { type: 'hello', protocol: PROTOCOL, version, resume };
-  if (resume && (reconnecting || !(token || steam))) return bare;
+  if (resume && (reconnecting || !(token || steamTicket))) return bare;
   const named = { ...bare, data: name ? { name } : undefined };
-  const source = steam || token;
+  const source = steamTicket || token;
   if (!source) return { ...named, token: memory.get('guestToken') || undefined };
   const proof = typeof source === 'function' ? await source() : source;
-  if (!proof) throw new Error(`the ${steam ? 'Steam ticket' : 'token'} is empty`); // it would sign a guest in
-  return { ...named, [steam ? 'steam' : 'token']: proof };
+  if (!proof) throw new Error(`the ${steamTicket ? 'Steam ticket' : 'token'} is empty`); // it would sign a guest in
+  return { ...named, [steamTicket ? 'steam' : 'token']: proof };
 }

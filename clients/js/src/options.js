@@ -7,8 +7,8 @@ import { overWebSocket } from './transport.js';
  * @property {string} url A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
  * @property {string} [name] The name that the player asks for.
  * @property {string | (() => string | Promise<string>)} [token] From the studio's backend. A function is
- *   called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
- * @property {() => string | Promise<string>} [steam] Gives a Steam ticket in hex, in place of a token.
+ *   called for each sign-in, so it can renew the token. Without it or `steamTicket`, the player is a guest.
+ * @property {() => string | Promise<string>} [steamTicket] Gives a Steam ticket in hex, in place of a token.
  * @property {string} [version] The game's.
  * @property {Store | null} [storage] Keeps the resume secret and a guest's token. The default is
  *   `sessionStorage` where there is one; `null` keeps them in memory.
@@ -35,7 +35,7 @@ export function settle(options) {
   if (!transport && typeof WebSocket === 'undefined') {
     throw new TypeError('there is no global WebSocket: pass a transport, such as overWebSocket(WebSocket) with that of "ws"');
   }
-  if (options.token && options.steam) throw new TypeError('set token or steam, not both');
+  if (options.token && options.steamTicket) throw new TypeError('set token or steamTicket, not both');
   const { maxBackoffMs = Math.max(minBackoffMs, 5000) } = options;
   const times = { pingEveryMs, timeoutMs, minBackoffMs, maxBackoffMs };
   for (const [name, ms] of Object.entries(times)) {

@@ -35,7 +35,7 @@ export function reconnects(code) {
  * @property {any} [settings] Any JSON, which the lobby passes on unread.
  * @property {boolean} [joinInProgress]
  * @property {Record<string, string>} [meta] Texts by which watchers can filter.
- * @property {Offer} [offer] Lets `find` find the room.
+ * @property {Offer} [offer] Lets `findRoom` find the room.
  * @property {string} [app] The game whose servers the room can find.
  * @property {string} [category]
  * @property {Criteria} [criteria]

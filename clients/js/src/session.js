@@ -159,7 +159,7 @@ export class Session {
     // A sign-in empties the lobby's memory of answers, so a repeated request could apply twice.
     if (lost) this.calls.failAll(lost);
     this.calls.use(link);
-    this.publish({ status: 'connected', id: welcome.playerId, modes: welcome.modes ?? [], ...NO_PARTS, ...partsOf(welcome.state) });
+    this.publish({ status: 'connected', playerId: welcome.playerId, modes: welcome.modes ?? [], ...NO_PARTS, ...partsOf(welcome.state) });
     if (lost) this.events.emit('error', lost);
     for (const { resolve } of this.awaitingWelcome.splice(0)) resolve();
   }
@@ -220,7 +220,7 @@ export class Session {
    * @param {LobbyError} error
    */
   forget({ code }) {
-    const guest = !this.settings.token && !this.settings.steam;
+    const guest = !this.settings.token && !this.settings.steamTicket;
     const key = code === 'resume-expired' ? 'resume' : code === 'unauthorized' && guest ? 'guestToken' : null;
     if (!key || !this.memory.get(key)) return false;
     this.memory.set(key, '');

@@ -10,7 +10,7 @@
  * @typedef {object} State
  * @property {'closed' | 'connecting' | 'connected' | 'reconnecting'} status Unless connected, the rest is as last heard.
  * @property {Phase} phase
- * @property {string | null} id The player's.
+ * @property {string | null} playerId
  * @property {import('./protocol.js').Mode[]} modes
  * @property {import('./protocol.js').ListedRoom[]} rooms Filled while watching.
  * @property {import('./protocol.js').Room | null} room
@@ -32,7 +32,7 @@ export const NO_PARTS = Object.freeze({
 
 /** @type {Readonly<State>} */
 export const INITIAL = Object.freeze({
-  status: 'closed', phase: 'disconnected', id: null, modes: [], rooms: [], retrying: false, ...NO_PARTS,
+  status: 'closed', phase: 'disconnected', playerId: null, modes: [], rooms: [], retrying: false, ...NO_PARTS,
 });
 
 /**

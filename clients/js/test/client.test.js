@@ -64,7 +64,7 @@ it('refuses a request that the lobby could not answer, and goes on', async (t) =
   const settings = {};
   settings.self = settings;
   await assert.rejects(client.chat('é'.repeat(9000)), { code: 'bad-request', message: /larger/ });
-  await assert.rejects(client.update({ settings }), { code: 'bad-request', message: /not JSON/ });
+  await assert.rejects(client.updateRoom({ settings }), { code: 'bad-request', message: /not JSON/ });
   const [request] = await Promise.all([grant(peer), client.chat('hi')]);
   assert.equal(request.text, 'hi');
 });
@@ -112,10 +112,10 @@ it('works with storage that is damaged and full', async (t) => {
 
 it('calls off a retry of the queue', async (t) => {
   const { client, peer } = await signedIn(t, { retryQueue: true });
-  await Promise.all([grant(peer, { queued: { mode: 'duel' } }), client.queue('duel')]);
+  await Promise.all([grant(peer, { queued: { mode: 'duel' } }), client.joinQueue('duel')]);
   peer.say({ type: 'state', queued: null, notice });
   await until(client, (state) => state.retrying);
-  const cancelled = client.cancelQueue();
+  const cancelled = client.leaveQueue();
   peer.say({ type: 'error', id: (await peer.frames.take()).id, code: 'not-found' });
   await cancelled;
   assert.equal(client.state.retrying, false);
@@ -123,12 +123,12 @@ it('calls off a retry of the queue', async (t) => {
 
 it('does not let an old watch replace one that was under way at a drop', async (t) => {
   const { client, peers, peer } = await signedIn(t);
-  await Promise.all([grant(peer), client.watch({ mode: 'old' })]);
-  const watching = client.watch({ mode: 'new' });
+  await Promise.all([grant(peer), client.watchRooms({ mode: 'old' })]);
+  const watching = client.watchRooms({ mode: 'new' });
   peer.closed();
   const second = await welcome(peers);
   assert.equal((await grant(second)).filter.mode, 'new');
   await watching;
-  const [request] = await Promise.all([grant(second), client.leave()]);
+  const [request] = await Promise.all([grant(second), client.leaveRoom()]);
   assert.equal(request.type, 'room/leave');
 });

@@ -19,25 +19,25 @@ async function player(t, name, options) {
 
 it('runs a room, from its listing to the end of its own game', async (t) => {
   const [ann, bob, cy] = await Promise.all(['Ann', 'Bob', 'Cy'].map((name) => player(t, name)));
-  await bob.watch({ meta: { map: 'dunes' } });
-  await ann.create({ name: 'Den', meta: { map: 'dunes' } });
-  await bob.join((await until(bob, (state) => state.rooms.length > 0)).rooms[0].id);
-  await bob.unwatch();
-  await cy.joinByCode(ann.state.room.code);
-  await assert.rejects(bob.start(), { name: 'LobbyError', code: 'not-host' });
+  await bob.watchRooms({ meta: { map: 'dunes' } });
+  await ann.createRoom({ name: 'Den', meta: { map: 'dunes' } });
+  await bob.joinRoom((await until(bob, (state) => state.rooms.length > 0)).rooms[0].id);
+  await bob.unwatchRooms();
+  await cy.joinRoomByCode(ann.state.room.code);
+  await assert.rejects(bob.startRoom(), { name: 'LobbyError', code: 'not-host' });
   await assert.rejects(bob.setAttributes({ height: 2 }), { message: /height/ });
-  const [kicked] = await Promise.all([next(cy, 'notice'), ann.kick(cy.state.id)]);
+  const [kicked] = await Promise.all([next(cy, 'notice'), ann.kick(cy.state.playerId)]);
   assert.equal(kicked.reason, 'kicked');
   const [chat] = await Promise.all([next(ann, 'chat'), bob.chat('<b>hi</b>')]);
-  assert.deepEqual([chat.from, chat.text], [bob.state.id, '<b>hi</b>']);
+  assert.deepEqual([chat.from, chat.text], [bob.state.playerId, '<b>hi</b>']);
 
-  await ann.update({ settings: { laps: 3 } });
+  await ann.updateRoom({ settings: { laps: 3 } });
   await Promise.all([bob.setName('Rob'), bob.setTeam(1), bob.setReady(), ann.setReady()]);
-  await ann.promote(bob.state.id);
-  const [game] = await Promise.all([next(bob, 'start'), bob.start()]);
+  await ann.promote(bob.state.playerId);
+  const [game] = await Promise.all([next(bob, 'start'), bob.startRoom()]);
   assert.deepEqual(game.teams.map((team) => team.players[0].data.name), ['Ann', 'Rob']);
-  await bob.finish();
-  await bob.leave();
+  await bob.finishGame();
+  await bob.leaveRoom();
   assert.deepEqual([bob.state.game, bob.state.room, bob.state.rooms], [null, null, []]);
   await ann.bye();
   assert.deepEqual([ann.phase, ann.state.room], ['disconnected', null]);
@@ -45,31 +45,31 @@ it('runs a room, from its listing to the end of its own game', async (t) => {
 
 it('makes peers of a room, and passes their signals and relays', async (t) => {
   const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
-  await ann.create({ name: 'Den', private: true });
-  await bob.joinByCode(ann.state.room.code);
+  await ann.createRoom({ name: 'Den', private: true });
+  await bob.joinRoomByCode(ann.state.room.code);
   await Promise.all([ann.reportAddress('192.0.2.1:7'), ann.startP2P(), ann.publishHost({ port: 7 })]);
-  for (const [kind, to] of [['signal', bob.state.id], ['relay', bob.state.id], ['relay', null]]) {
+  for (const [kind, to] of [['signal', bob.state.playerId], ['relay', bob.state.playerId], ['relay', null]]) {
     const [heard] = await Promise.all([next(bob, kind), ann[kind](to, [kind])]);
-    assert.deepEqual(heard, { from: ann.state.id, data: [kind] });
+    assert.deepEqual(heard, { from: ann.state.playerId, data: [kind] });
   }
   const { id, host, details, peers } = bob.state.p2p;
-  assert.deepEqual([id, host, details, peers[0].address], [ann.state.room.id, ann.state.id, { port: 7 }, '192.0.2.1:7']);
-  await bob.leave();
+  assert.deepEqual([id, host, details, peers[0].address], [ann.state.room.id, ann.state.playerId, { port: 7 }, '192.0.2.1:7']);
+  await bob.leaveRoom();
   assert.equal(bob.state.p2p, null);
 });
 
 it('keeps a ready check through a reload, and loads the game', async (t) => {
   const storage = tab();
   const [before, bob] = await Promise.all([player(t, 'Ann', { storage }), player(t, 'Bob')]);
-  await bob.queue('duel');
-  await bob.cancelQueue();
-  const [match] = await Promise.all([next(before, 'found'), next(bob, 'found'), before.queue('duel'), bob.queue('duel')]);
+  await bob.joinQueue('duel');
+  await bob.leaveQueue();
+  const [match] = await Promise.all([next(before, 'found'), next(bob, 'found'), before.joinQueue('duel'), bob.joinQueue('duel')]);
   before.close();
   const ann = await player(t, 'Ann', { storage });
-  assert.deepEqual([ann.state.id, ann.phase, ann.state.match.id], [before.state.id, 'readying', match.id]);
+  assert.deepEqual([ann.state.playerId, ann.phase, ann.state.match.id], [before.state.playerId, 'readying', match.id]);
   await Promise.all([next(ann, 'start'), next(bob, 'start'), ann.accept(), bob.accept()]);
   assert.equal(ann.phase, 'loading');
-  await Promise.all([ann.loaded(), bob.loaded(), until(ann, (state) => state.phase === 'in-game')]);
+  await Promise.all([ann.gameLoaded(), bob.gameLoaded(), until(ann, (state) => state.phase === 'in-game')]);
   await ann.rejoin();
   await ann.leaveGame();
   assert.equal(ann.phase, 'in-lobby');
@@ -77,10 +77,10 @@ it('keeps a ready check through a reload, and loads the game', async (t) => {
 
 it('locks a player who declines, on the clock of the lobby', async (t) => {
   const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
-  await Promise.all([next(ann, 'found'), ann.queue('duel'), bob.queue('duel')]);
+  await Promise.all([next(ann, 'found'), ann.joinQueue('duel'), bob.joinQueue('duel')]);
   await ann.decline();
   assert.ok(ann.state.lockedUntil > ann.now());
-  await assert.rejects(ann.queue('duel'), (error) => error.code === 'locked' && error.retryAfterMs > 0);
+  await assert.rejects(ann.joinQueue('duel'), (error) => error.code === 'locked' && error.retryAfterMs > 0);
   await bob.bye();
 });
 
@@ -91,7 +91,7 @@ it('applies a request once when its answer is lost', async (t) => {
     return sockets(url, { ...receiver, received: (text) => (lossy && text.includes('"type":"ok"') ? receiver.closed() : receiver.received(text)) });
   };
   const ann = await player(t, 'Ann', { transport });
-  await ann.create({ name: 'Den' }); // a second room would be refused as busy
+  await ann.createRoom({ name: 'Den' }); // a second room would be refused as busy
   assert.deepEqual([connections, ann.state.room.name], [2, 'Den']);
 });
 
@@ -100,7 +100,7 @@ it('keeps a guest after bye, and yields to their next connection', async (t) => 
   const first = await player(t, 'Ann', { storage });
   await first.bye();
   const second = await player(t, 'Ann', { storage });
-  assert.equal(second.state.id, first.state.id);
+  assert.equal(second.state.playerId, first.state.playerId);
   const [error] = await Promise.all([next(second, 'error'), player(t, 'Ann', { storage })]);
   assert.deepEqual([error.code, error.closeCode, second.phase], ['closed', 4100, 'disconnected']);
 });
@@ -111,12 +111,12 @@ it('rejects connect with the reason for a refusal', async (t) => {
 
 it('polls a search until a relaxed pass finds a server', async (t) => {
   const ann = await player(t, 'Ann');
-  await ann.create({ name: 'Den', app: 'kart', criteria: { tags: ['rare'], autoAssign: false } });
+  await ann.createRoom({ name: 'Den', app: 'kart', criteria: { tags: ['rare'], autoAssign: false } });
   await ann.setReady();
-  await ann.search();
+  await ann.startSearch();
   assert.equal(ann.state.search.status, 'searching');
   const { search } = await until(ann, (state) => state.search?.status === 'choosing');
-  await ann.pick(search.candidates[0].id);
+  await ann.pickServer(search.candidates[0].id);
   assert.equal(ann.state.search.server.id, 's1');
   await ann.cancelSearch();
   assert.equal(ann.state.search, null);
@@ -124,7 +124,7 @@ it('polls a search until a relaxed pass finds a server', async (t) => {
 
 it('finds the room that another player offered', async (t) => {
   const [ann, bob] = await Promise.all([player(t, 'Ann'), player(t, 'Bob')]);
-  await ann.find({ profiles: ['near'], props: { level: 12 }, create: { name: 'Den' } });
-  await bob.find({ profiles: ['near'], props: { level: 13 } });
+  await ann.findRoom({ profiles: ['near'], props: { level: 12 }, create: { name: 'Den' } });
+  await bob.findRoom({ profiles: ['near'], props: { level: 13 } });
   assert.equal(bob.state.room.id, ann.state.room.id);
 });

@@ -10,6 +10,9 @@ const files = readdirSync(folder).filter((file) => file.endsWith('.json'));
 assert.ok(files.length > 0, 'there are no transcripts');
 
 const SUBJECTS = { found: 'id', start: 'id', result: 'matchId', notice: 'id', chat: 'text', error: 'code' };
+const METHODS = {
+  create: 'createRoom', joinByCode: 'joinRoomByCode', chat: 'chat', watch: 'watchRooms', unwatch: 'unwatchRooms', queue: 'joinQueue', accept: 'accept', bye: 'bye',
+};
 
 function hasFields(got, want) {
   if (Array.isArray(want)) return got?.length === want.length && want.every((item, i) => hasFields(got[i], item));
@@ -41,10 +44,10 @@ for (const file of files) {
       receive: (message) => peer.say(withID(message)),
       close: (code) => peer.closed(code),
       call([method, ...args]) {
-        returned = client[method](...args).then(() => 'ok', ({ code, retryAfterMs }) => (retryAfterMs ? `${code} ${retryAfterMs}` : code));
+        returned = client[METHODS[method]](...args).then(() => 'ok', ({ code, retryAfterMs }) => (retryAfterMs ? `${code} ${retryAfterMs}` : code));
       },
       returns: async (want) => assert.equal(await returned, want),
-      state: (want) => until(client, (state) => hasFields(state, want)),
+      state: (want) => until(client, (state) => hasFields({ ...state, id: state.playerId }, want)),
       async events(wanted) {
         for (const want of wanted) assert.equal(await events.take(), want);
       },

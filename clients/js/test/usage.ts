@@ -8,11 +8,11 @@ export const state: State = useSyncExternalStore(lobby.subscribe, lobby.getSnaps
 export const phase: Phase = lobby.phase;
 
 lobby.on('found', (match) => lobby.accept(match.id));
-lobby.queue('duel', { noFill: true }).catch((error) => error instanceof LobbyError && error.retryAfterMs.toFixed());
+lobby.joinQueue('duel', { noFill: true }).catch((error) => error instanceof LobbyError && error.retryAfterMs.toFixed());
 
 // @ts-expect-error There is no such event.
 lobby.on('fuond', () => {});
 // @ts-expect-error A chat has no deadline.
 lobby.on('chat', (chat) => chat.deadline);
 // @ts-expect-error A room needs a name.
-lobby.create({});
+lobby.createRoom({});

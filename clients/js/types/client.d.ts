@@ -57,36 +57,36 @@ export class LobbyClient {
      * Keeps `state.rooms` filled, on this connection and those that follow.
      * @param {import('./protocol.js').RoomFilter} [filter]
      */
-    watch(filter?: import("./protocol.js").RoomFilter | undefined): Promise<void>;
-    /** Ends `watch`, and empties `state.rooms`. */
-    unwatch(): Promise<void>;
+    watchRooms(filter?: import("./protocol.js").RoomFilter | undefined): Promise<void>;
+    /** Ends `watchRooms`, and empties `state.rooms`. */
+    unwatchRooms(): Promise<void>;
     /**
      * Opens a room, with the player as its host.
      * @param {import('./protocol.js').RoomOptions} options
      */
-    create(options: import('./protocol.js').RoomOptions): Promise<void>;
+    createRoom(options: import('./protocol.js').RoomOptions): Promise<void>;
     /**
      * Changes the fields given. For the host.
-     * @param {import('./protocol.js').RoomChanges} options
+     * @param {import('./protocol.js').RoomChanges} changes
      */
-    update(options: import('./protocol.js').RoomChanges): Promise<void>;
+    updateRoom(changes: import('./protocol.js').RoomChanges): Promise<void>;
     /**
      * Enters a public room.
      * @param {string} roomId
      */
-    join(roomId: string): Promise<void>;
+    joinRoom(roomId: string): Promise<void>;
     /**
      * Enters a public or private room.
      * @param {string} code
      */
-    joinByCode(code: string): Promise<void>;
+    joinRoomByCode(code: string): Promise<void>;
     /**
      * Enters the fullest room that is offered with such properties, or creates one.
      * @param {import('./protocol.js').FindOptions} options
      */
-    find(options: import('./protocol.js').FindOptions): Promise<void>;
+    findRoom(options: import('./protocol.js').FindOptions): Promise<void>;
     /** Leaves the room. */
-    leave(): Promise<void>;
+    leaveRoom(): Promise<void>;
     /** Sets the player's ready flag in the room. */
     setReady(ready?: boolean): Promise<void>;
     /**
@@ -110,36 +110,36 @@ export class LobbyClient {
      */
     promote(playerId: string): Promise<void>;
     /** Starts the room's own game. For the host. */
-    start(): Promise<void>;
+    startRoom(): Promise<void>;
     /**
      * Queues the player or, for a host, the room as a party.
      * @param {string} mode
      * @param {{noFill?: boolean}} [options]
      */
-    queue(mode: string, options?: {
+    joinQueue(mode: string, options?: {
         noFill?: boolean | undefined;
     } | undefined): Promise<void>;
     /** Withdraws the ticket, or calls off its retry. */
-    cancelQueue(): Promise<void>;
+    leaveQueue(): Promise<void>;
     /** Says yes to a ready check, by default the current one. */
     accept(matchId?: string | undefined): Promise<void>;
     /** Says no, which locks the player out of the queue for a while. */
     decline(matchId?: string | undefined): Promise<void>;
     /** Says that the game, by default the current one, has loaded. */
-    loaded(matchId?: string | undefined): Promise<void>;
+    gameLoaded(matchId?: string | undefined): Promise<void>;
     /** Gives `state.game` a fresh `joinToken`, and `state.p2p` a fresh TURN credential, as a resume does. */
     rejoin(matchId?: string | undefined): Promise<void>;
     /** Leaves the game. */
     leaveGame(matchId?: string | undefined): Promise<void>;
-    /** Ends the room's own game. For the host. */
-    finish(matchId?: string | undefined): Promise<void>;
+    /** Ends the room's own game, or a player-hosted one. For the host. */
+    finishGame(matchId?: string | undefined): Promise<void>;
     /** Looks for a server with the room's criteria, and polls until it has one. For the host. */
-    search(): Promise<void>;
+    startSearch(): Promise<void>;
     /**
      * Takes one of the search's candidates. For the host.
      * @param {string} serverId
      */
-    pick(serverId: string): Promise<void>;
+    pickServer(serverId: string): Promise<void>;
     /** Ends the search, and gives up its server. For the host. */
     cancelSearch(): Promise<void>;
     /** @param {string} address The player's public address, which only peers see. `''` takes it back. */

@@ -7,4 +7,4 @@
  * @param {boolean} reconnecting
  * @returns {Promise<import('./protocol.js').Message>}
  */
-export function hello({ name, token, steam, version }: import('./options.js').Settings, memory: import('./memory.js').Memory, reconnecting: boolean): Promise<import('./protocol.js').Message>;
+export function hello({ name, token, steamTicket, version }: import('./options.js').Settings, memory: import('./memory.js').Memory, reconnecting: boolean): Promise<import('./protocol.js').Message>;

@@ -4,8 +4,8 @@
  * @property {string} url A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
  * @property {string} [name] The name that the player asks for.
  * @property {string | (() => string | Promise<string>)} [token] From the studio's backend. A function is
- *   called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
- * @property {() => string | Promise<string>} [steam] Gives a Steam ticket in hex, in place of a token.
+ *   called for each sign-in, so it can renew the token. Without it or `steamTicket`, the player is a guest.
+ * @property {() => string | Promise<string>} [steamTicket] Gives a Steam ticket in hex, in place of a token.
  * @property {string} [version] The game's.
  * @property {Store | null} [storage] Keeps the resume secret and a guest's token. The default is
  *   `sessionStorage` where there is one; `null` keeps them in memory.
@@ -38,13 +38,13 @@ export function settle(options: Options): {
     name?: string | undefined;
     /**
      * From the studio's backend. A function is
-     * called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
+     * called for each sign-in, so it can renew the token. Without it or `steamTicket`, the player is a guest.
      */
     token?: string | (() => string | Promise<string>) | undefined;
     /**
      * Gives a Steam ticket in hex, in place of a token.
      */
-    steam?: (() => string | Promise<string>) | undefined;
+    steamTicket?: (() => string | Promise<string>) | undefined;
     /**
      * The game's.
      */
@@ -88,13 +88,13 @@ export type Options = {
     name?: string | undefined;
     /**
      * From the studio's backend. A function is
-     * called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
+     * called for each sign-in, so it can renew the token. Without it or `steamTicket`, the player is a guest.
      */
     token?: string | (() => string | Promise<string>) | undefined;
     /**
      * Gives a Steam ticket in hex, in place of a token.
      */
-    steam?: (() => string | Promise<string>) | undefined;
+    steamTicket?: (() => string | Promise<string>) | undefined;
     /**
      * The game's.
      */

@@ -97,7 +97,7 @@ export type RoomOptions = {
      */
     meta?: Record<string, string> | undefined;
     /**
-     * Lets `find` find the room.
+     * Lets `findRoom` find the room.
      */
     offer?: Offer | undefined;
     /**

@@ -7,9 +7,9 @@ export class Session {
     constructor(settings: import('./options.js').Settings, follow: (state: State, before: State) => void);
     settings: {
         transport: import("./transport.js").Transport;
-        pingEveryMs: number;
+        pingEveryMs: number; /** @private @type {Link | null} */
         timeoutMs: number;
-        minBackoffMs: number; /** @private @type {Link | null} */
+        minBackoffMs: number;
         maxBackoffMs: number;
         /**
          * A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
@@ -21,13 +21,13 @@ export class Session {
         name?: string | undefined;
         /**
          * From the studio's backend. A function is
-         * called for each sign-in, so it can renew the token. Without it or `steam`, the player is a guest.
+         * called for each sign-in, so it can renew the token. Without it or `steamTicket`, the player is a guest.
          */
         token?: string | (() => string | Promise<string>) | undefined;
         /**
          * Gives a Steam ticket in hex, in place of a token.
          */
-        steam?: (() => string | Promise<string>) | undefined;
+        steamTicket?: (() => string | Promise<string>) | undefined;
         /**
          * The game's.
          */

@@ -21,7 +21,7 @@ export function advance(state: State, changes: Partial<State>): Readonly<State>;
  * @typedef {object} State
  * @property {'closed' | 'connecting' | 'connected' | 'reconnecting'} status Unless connected, the rest is as last heard.
  * @property {Phase} phase
- * @property {string | null} id The player's.
+ * @property {string | null} playerId
  * @property {import('./protocol.js').Mode[]} modes
  * @property {import('./protocol.js').ListedRoom[]} rooms Filled while watching.
  * @property {import('./protocol.js').Room | null} room
@@ -64,10 +64,7 @@ export type State = {
      */
     status: 'closed' | 'connecting' | 'connected' | 'reconnecting';
     phase: Phase;
-    /**
-     * The player's.
-     */
-    id: string | null;
+    playerId: string | null;
     modes: import('./protocol.js').Mode[];
     /**
      * Filled while watching.

@@ -109,7 +109,7 @@ export class App {
     } catch {
       return; // The error event has told why.
     }
-    await this.attempt(Promise.all([this.client.watch({ mode: this.filter.mode }), this.acceptInvitation()]));
+    await this.attempt(Promise.all([this.client.watchRooms({ mode: this.filter.mode }), this.acceptInvitation()]));
   }
 
   /** Takes `#join=CODE` and `#token=JWT`. A fragment reaches no server's log, and this takes it out of the address bar. */
@@ -124,7 +124,7 @@ export class App {
   async acceptInvitation() {
     const code = this.invitation;
     this.invitation = '';
-    if (code && code !== this.state.room?.code) await this.client.joinByCode(code);
+    if (code && code !== this.state.room?.code) await this.client.joinRoomByCode(code);
   }
 
   newClient() {
@@ -139,13 +139,13 @@ export class App {
     client.on('chat', ({ from, text }) => {
       const name = nameOf(client.state.room?.members.find((member) => member.id === from) ?? {});
       const key = (this.chat.at(-1)?.key ?? 0) + 1;
-      this.set({ chat: [...this.chat, { key, name, text, mine: from === client.state.id }].slice(-CHAT_LINES) });
+      this.set({ chat: [...this.chat, { key, name, text, mine: from === client.state.playerId }].slice(-CHAT_LINES) });
     });
     client.on('found', () => this.set({ dialog: '', result: null, toast: null }));
     client.on('start', (game) => {
       this.set({ dialog: '', result: null });
       // A real game connects to game.data's server with game.joinToken here, and then says so.
-      if (game.phase === 'loading') this.attempt(client.loaded());
+      if (game.phase === 'loading') this.attempt(client.gameLoaded());
     });
     client.on('result', (result) => this.set({ result }));
     client.on('notice', (notice) => this.tell(notice.message));
@@ -165,7 +165,7 @@ export class App {
     if (state.room?.id !== before.room?.id) Object.assign(this, { chat: [], dialog: '' });
     // The lobby may have cut the name, or taken it from the token.
     const players = [...(state.room?.members ?? []), ...(state.game?.teams ?? []).flatMap((team) => team.players)];
-    const name = players.find((player) => player.id === state.id)?.data.name;
+    const name = players.find((player) => player.id === state.playerId)?.data.name;
     if (name && name !== this.name) this.set({ name });
   }
 }

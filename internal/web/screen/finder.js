@@ -29,10 +29,10 @@ export function criteriaDialog(app) {
   const listOf = (text) => text.split(',').map((item) => item.trim()).filter(Boolean);
   /** @param {Record<string, string>} values */
   const search = async ({ regions, tags, keyword, emptyOnly, officialOnly, choose }) => {
-    await client.update({
+    await client.updateRoom({
       criteria: { regions: listOf(regions), tags: listOf(tags), keyword, emptyOnly: Boolean(emptyOnly), officialOnly: Boolean(officialOnly), autoAssign: !choose },
     });
-    await client.search();
+    await client.startSearch();
   };
   return dialog('Find a server', close, form('stack', (values) => app.submit(search(values)),
     h('p.muted', {}, 'If no server fits, each pass gives up one of your wishes.'),
@@ -53,7 +53,7 @@ export function criteriaDialog(app) {
  */
 export function finder(app, search) {
   const { client, state } = app;
-  const hosting = state.room?.host === state.id;
+  const hosting = state.room?.host === state.playerId;
   const passes = ['All your wishes', ...search.relaxed.map((name) => RELAXED[name] ?? `Without ${name}`)];
   const servers = search.server ? [search.server] : search.candidates;
   return h('section.panel.stack.finder', {},
@@ -68,7 +68,7 @@ export function finder(app, search) {
     search.warnings.map((warning) => h('p.banner', { key: warning }, warning)),
     servers.length > 0 && h('ul.list', {}, servers.map((server) => listedServer(app, server, hosting && search.status === 'choosing'))),
     hosting && h('div.row', {},
-      search.server && button('Play on this server', () => app.attempt(client.start()), { class: 'primary' }),
+      search.server && button('Play on this server', () => app.attempt(client.startRoom()), { class: 'primary' }),
       button('Cancel search', () => app.attempt(client.cancelSearch()))));
 }
 
@@ -83,5 +83,5 @@ function listedServer(app, server, choosing) {
   return h('li', { key: server.id },
     h('div.grow', {}, h('strong', {}, h('bdi', {}, name)), h('small', {}, about.filter(Boolean).join(' · '))),
     server.official && badge('Official'),
-    choosing && button('Pick', () => app.attempt(app.client.pick(server.id)), { 'aria-label': `Pick ${name}` }));
+    choosing && button('Pick', () => app.attempt(app.client.pickServer(server.id)), { 'aria-label': `Pick ${name}` }));
 }

@@ -17,7 +17,7 @@ const DIALOGS = { rename: renameDialog, create: createDialog, settings: settings
 /** @param {App} app */
 export function frame(app) {
   const { state } = app;
-  if (state.status === 'closed' || !state.id) return h('main.frame', {}, door(app));
+  if (state.status === 'closed' || !state.playerId) return h('main.frame', {}, door(app));
   const modal = modalOf(app);
   // A modal dialog covers all else, so messages go inside it.
   modal?.children.push(messages(app));

@@ -11,7 +11,7 @@ import { badge, button, dialog } from './widgets.js';
  * @param {import('/client/index.js').Game} current
  */
 export function game(app, current) {
-  const { client, state: { room, id } } = app;
+  const { client, state: { room, playerId } } = app;
   const roomsOwn = room && current.quality === undefined; // only a game from the queue has a search's terms
   const terms = [current.data?.server?.name, current.region, ...Object.values(current.choices ?? {}), roomsOwn && room.settings?.map];
   return h('section.panel.stack.game', {},
@@ -22,7 +22,7 @@ export function game(app, current) {
     teams(app, current),
     h('div.row', {},
       button('Leave game', () => app.attempt(client.leaveGame())),
-      roomsOwn && room.host === id && button('Finish game', () => app.attempt(client.finish()), { class: 'primary' })));
+      roomsOwn && room.host === playerId && button('Finish game', () => app.attempt(client.finishGame()), { class: 'primary' })));
 }
 
 /**

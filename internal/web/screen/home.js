@@ -29,7 +29,7 @@ function modeCard(app, { id, teams, teamSize }) {
   return h('section.mode', { key: id },
     h('div.lineup', { 'aria-hidden': 'true' }, side(), teams > 1 && [h('b', {}, 'VS'), ...side()]),
     h('div', {}, h('h3', {}, id), h('p', {}, shape)),
-    button('Find match', () => app.attempt(app.client.queue(id)), { class: 'primary', 'aria-label': `Find match: ${id}`, disabled: !canQueue(app) }));
+    button('Find match', () => app.attempt(app.client.joinQueue(id)), { class: 'primary', 'aria-label': `Find match: ${id}`, disabled: !canQueue(app) }));
 }
 
 /**
@@ -44,10 +44,10 @@ function browser(app, busy) {
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => {
     app.set({ filter: { ...filter, mode: target.value } });
-    app.attempt(client.watch({ mode: target.value }));
+    app.attempt(client.watchRooms({ mode: target.value }));
   };
   // The list comes fullest first.
-  const quickJoin = () => app.attempt(rooms.length > 0 ? client.join(rooms[0].id) : client.create({ name: `${app.name}'s room`, mode: filter.mode }));
+  const quickJoin = () => app.attempt(rooms.length > 0 ? client.joinRoom(rooms[0].id) : client.createRoom({ name: `${app.name}'s room`, mode: filter.mode }));
   return h('section.panel.stack', {},
     h('h2', {}, 'Open rooms'),
     h('div.row.filters', {},
@@ -72,7 +72,7 @@ function listedRoom(app, room, busy) {
     h('div.grow', {}, h('strong', {}, h('bdi', {}, room.name)), h('small', {}, `${room.mode || 'Custom'} · ${room.players} of ${room.maxPlayers} players`)),
     room.playing && badge('In game', 'gold'),
     h('span.seats', { 'aria-hidden': 'true' }, seats),
-    button('Join', () => app.attempt(app.client.join(room.id)), { 'aria-label': `Join ${room.name}`, disabled: busy }));
+    button('Join', () => app.attempt(app.client.joinRoom(room.id)), { 'aria-label': `Join ${room.name}`, disabled: busy }));
 }
 
 /**
@@ -82,7 +82,7 @@ function listedRoom(app, room, busy) {
 function friends(app, busy) {
   return h('section.panel.stack', {},
     h('h2', {}, 'Play with friends'),
-    form('row fields', ({ code }) => app.attempt(app.client.joinByCode(code)),
+    form('row fields', ({ code }) => app.attempt(app.client.joinRoomByCode(code)),
       field('Room code', { name: 'code', required: true, placeholder: 'K7M2QX', autocapitalize: 'characters', spellcheck: 'false' }),
       h('button', { disabled: busy }, 'Join by code')),
     button('Create a room', () => app.set({ dialog: 'create' }), { class: 'primary', disabled: busy }));
@@ -100,7 +100,7 @@ function byProperties(app, busy) {
   /** @param {Record<string, string>} values */
   const find = (values) => {
     const props = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, Number(value)]));
-    app.attempt(app.client.find({ profiles: [profile], props, create: { name: `${app.name}'s room` } }));
+    app.attempt(app.client.findRoom({ profiles: [profile], props, create: { name: `${app.name}'s room` } }));
   };
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => app.set({ profile: target.value });

@@ -27,7 +27,7 @@ export function queueStatus(app) {
       stat('Estimate', queued.estimateMs ? clock(Math.max(queued.estimateMs, 1000)) : '–'),
       stat('Others waiting', queued.waiting),
       stat('Rating range', queued.window < ANY_RATING ? `±${Math.round(queued.window)}` : 'Any')),
-    button('Leave queue', () => app.attempt(client.cancelQueue())));
+    button('Leave queue', () => app.attempt(client.leaveQueue())));
 }
 
 /**
@@ -37,7 +37,7 @@ export function queueStatus(app) {
 export function readyCheck(app, match) {
   const { client, state } = app;
   const players = match.teams.flatMap((team) => team.players).length;
-  const answered = match.accepted.includes(state.id ?? '');
+  const answered = match.accepted.includes(state.playerId ?? '');
   const starting = match.accepted.length === players;
   return dialog(match.gameId ? 'A seat in a running game' : 'Match found', null,
     h('p.countdown', { role: 'timer' }, starting ? 'Go!' : secondsUntil(match.deadline, client)),

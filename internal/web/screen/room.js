@@ -27,8 +27,8 @@ export function room(app, current) {
         h('section.panel.stack', {},
           h('div.row', {},
             h('h2.grow', {}, `Players ${current.members.length}/${current.maxPlayers}`),
-            current.host === state.id && button('Settings', () => app.set({ dialog: 'settings' }), { class: 'small', disabled: current.stage !== 'lobby' }),
-            button('Leave room', () => app.attempt(client.leave()), { class: 'small' })),
+            current.host === state.playerId && button('Settings', () => app.set({ dialog: 'settings' }), { class: 'small', disabled: current.stage !== 'lobby' }),
+            button('Leave room', () => app.attempt(client.leaveRoom()), { class: 'small' })),
           h('ul.list.members', {},
             current.members.map((each) => member(app, current, each)),
             free > 0 && h('li.vacant', {}, free === 1 ? '1 free seat' : `${free} free seats`)),
@@ -61,13 +61,13 @@ function invitation(app, code) {
 function member(app, current, player) {
   const { client, state } = app;
   const name = nameOf(player);
-  const about = [player.id === current.host && '★ Host', player.id === state.id && 'You', `Team\u00a0${player.team + 1}`];
+  const about = [player.id === current.host && '★ Host', player.id === state.playerId && 'You', `Team\u00a0${player.team + 1}`];
   return h('li', { key: player.id, class: !player.connected && 'away' },
     avatar(name),
     h('div.grow', {}, h('strong', {}, h('bdi', {}, name)), h('small', {}, about.filter(Boolean).join(' · '))),
-    player.id === state.id && current.stage === 'lobby' && current.maxPlayers > 1 && h('div.tools', {},
+    player.id === state.playerId && current.stage === 'lobby' && current.maxPlayers > 1 && h('div.tools', {},
       button('Switch team', () => app.attempt(client.setTeam(player.team === 0 ? 1 : 0)), { class: 'quiet small' })),
-    current.host === state.id && player.id !== state.id && h('div.tools', {},
+    current.host === state.playerId && player.id !== state.playerId && h('div.tools', {},
       button('Make host', () => app.attempt(client.promote(player.id)), { class: 'quiet small', 'aria-label': `Make host: ${name}` }),
       button('Kick', () => app.attempt(client.kick(player.id)), { class: 'quiet small', 'aria-label': `Kick ${name}` })),
     player.connected ? badge(player.ready ? 'Ready' : 'Not ready', player.ready ? 'good' : undefined) : badge('Reconnecting', 'warn'));
@@ -81,15 +81,15 @@ function actions(app, current) {
   const { client, state } = app;
   if (current.stage === 'playing') return h('p.muted', {}, 'The others are in a game.');
   if (current.stage !== 'lobby') return null;
-  const ready = current.members.some((player) => player.id === state.id && player.ready);
+  const ready = current.members.some((player) => player.id === state.playerId && player.ready);
   const allReady = current.members.every((player) => player.ready);
-  const hosting = current.host === state.id;
+  const hosting = current.host === state.playerId;
   const modes = state.modes.filter((mode) => mode.teamSize >= current.members.length);
   return [
     h('div.row.actions', {},
       button(ready ? 'Not ready' : 'Ready up', () => app.attempt(client.setReady(!ready)), { key: 'ready', class: !ready && 'primary' }),
-      hosting && button('Start game', () => app.attempt(client.start()), { class: allReady && 'primary', disabled: !allReady }),
-      hosting && modes.map(({ id }) => button(`Queue for ${id}`, () => app.attempt(client.queue(id)), { disabled: !allReady || !canQueue(app) })),
+      hosting && button('Start game', () => app.attempt(client.startRoom()), { class: allReady && 'primary', disabled: !allReady }),
+      hosting && modes.map(({ id }) => button(`Queue for ${id}`, () => app.attempt(client.joinQueue(id)), { disabled: !allReady || !canQueue(app) })),
       hosting && button('Find a server', () => app.set({ dialog: 'criteria' }))),
     h('small', {}, allReady ? `Everyone is ready${hosting ? '' : ', and the host can start'}.` : 'The host can start or queue once everyone is ready.'),
   ];

@@ -7,13 +7,13 @@ import { button, checkbox, dialog, field, form, select } from './widgets.js';
 
 /** @param {App} app */
 export function createDialog(app) {
-  return roomDialog(app, 'Create a room', 'Create', { name: `${app.name}'s room` }, (values) => app.client.create(optionsOf(values, null)));
+  return roomDialog(app, 'Create a room', 'Create', { name: `${app.name}'s room` }, (values) => app.client.createRoom(optionsOf(values, null)));
 }
 
 /** @param {App} app */
 export function settingsDialog(app) {
   const { room } = app.state;
-  return room && roomDialog(app, 'Room settings', 'Save', room, (values) => app.client.update({ ...optionsOf(values, room.settings), open: !values.locked }));
+  return room && roomDialog(app, 'Room settings', 'Save', room, (values) => app.client.updateRoom({ ...optionsOf(values, room.settings), open: !values.locked }));
 }
 
 /**

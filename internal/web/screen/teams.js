@@ -11,10 +11,10 @@ import { avatar, badge, nameOf } from './widgets.js';
  * @param {{teams: import('/client/index.js').Team[]}} match
  * @param {(player: Player) => import('./dom.js').Child} [mark] What to show beside a player.
  */
-export function teams({ state }, match, mark = (player) => player.id === state.id && badge('You')) {
+export function teams({ state }, match, mark = (player) => player.id === state.playerId && badge('You')) {
   return h('div.teams', {}, match.teams.map(({ players }, i) => {
     if (players.length === 0) return null;
-    const mine = players.some((player) => player.id === state.id);
+    const mine = players.some((player) => player.id === state.playerId);
     const ratings = players.flatMap((player) => player.rating ?? []);
     const average = ratings.reduce((sum, rating) => sum + rating, 0) / ratings.length;
     return h('section.stack.team', { key: i, class: mine && 'mine' },

@@ -45,10 +45,7 @@ export function form(className, submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
     const element = /** @type {HTMLFormElement} */ (event.target);
-    /** @type {Record<string, string>} */
-    const values = {};
-    new FormData(element).forEach((value, name) => { values[name] = String(value); });
-    submit(values, element);
+    submit(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(element))), element);
   };
   return h('form', { class: className, onsubmit }, ...children);
 }
