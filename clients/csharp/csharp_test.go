@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/foyer/foyer/clients/internal/listing"
 	"github.com/foyer/foyer/integration/rig"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/internal/testenv"
@@ -30,6 +31,12 @@ func TestUnderMono(t *testing.T) {
 		return testenv.Start(t, exec.Command("mono", append([]string{"--debug", tests}, args...)...))
 	}
 
+	t.Run("the API only grows", func(t *testing.T) {
+		t.Parallel()
+		api := mono(t, "api")
+		succeed(t, api)
+		listing.Check(t, "Tests~/api.txt", api.Output())
+	})
 	t.Run("transcripts", func(t *testing.T) {
 		t.Parallel()
 		files(t, "../transcripts/*.json")

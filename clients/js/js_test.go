@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/foyer/foyer/clients/internal/listing"
 	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/gateway"
@@ -37,10 +39,30 @@ func TestClient(t *testing.T) {
 
 func TestAgainstAGateway(t *testing.T) {
 	t.Parallel()
-	if command(t, "node", "--eval", "require.resolve('ws')").Run() != nil {
-		testenv.Skip(t, "the JavaScript client against a gateway: Node finds no ws (Debian's node-ws)")
-	}
+	need(t, "ws", "the JavaScript client against a gateway")
 	runTests(t, "test/gateway.test.js", "FOYER_URL="+startGateway(t))
+}
+
+func TestTheAPIOnlyGrows(t *testing.T) {
+	t.Parallel()
+	need(t, "typescript", "the listing of the JavaScript client's API")
+	listing.Check(t, "test/api.txt", output(t, command(t, "node", "test/api.js")))
+}
+
+func TestErrorCodeNamesEveryCodeOfTheLobby(t *testing.T) {
+	api, err := os.ReadFile("../../api.txt")
+	check(t, err)
+	source, err := os.ReadFile("src/error.js")
+	check(t, err)
+	codes := regexp.MustCompile(`protocol\.\w+ const Code = "(.+)"`).FindAllStringSubmatch(string(api), -1)
+	if codes == nil {
+		t.Fatal("api.txt lists no codes")
+	}
+	for _, code := range codes {
+		if !strings.Contains(string(source), "'"+code[1]+"'") {
+			t.Errorf("ErrorCode lacks %s", code[1])
+		}
+	}
 }
 
 func TestThePackedClientInstallsAndLoads(t *testing.T) {
@@ -60,6 +82,14 @@ func TestThePackedClientInstallsAndLoads(t *testing.T) {
 	}
 }
 
+// need skips the test unless Node finds the module.
+func need(t *testing.T, module, skipped string) {
+	t.Helper()
+	if command(t, "node", "--eval", "require.resolve('"+module+"')").Run() != nil {
+		testenv.Skip(t, skipped+": Node finds no "+module+" (Debian's node-"+module+")")
+	}
+}
+
 func runTests(t *testing.T, file string, env ...string) {
 	node := command(t, "node", file)
 	node.Env = append(node.Env, env...)
@@ -72,7 +102,7 @@ func command(t *testing.T, program string, args ...string) *exec.Cmd {
 		testenv.Skip(t, "tests of the JavaScript client: "+program+" is not installed")
 	}
 	// Go's test cache watches only the files that this process looks at.
-	for _, pattern := range []string{"*", "src/*", "test/*", "../transcripts/*"} {
+	for _, pattern := range []string{"*", "src/*", "test/*", "types/*", "../transcripts/*"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			_, _ = os.Stat(path)

@@ -14,6 +14,9 @@ namespace Foyer.Tests
         {
             switch (args[0])
             {
+                case "api":
+                    Api.Print();
+                    return 0;
                 case "transcripts":
                     foreach (var path in Directory.GetFiles(args[1], "*.json")) Run(Path.GetFileName(path), new Transcript(path).Run);
                     break;
