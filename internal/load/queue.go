@@ -41,11 +41,11 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 	if at < 0 {
 		return Report{}, fmt.Errorf("the cluster has no mode %q", how.Mode)
 	}
-	q := &queue{run: r, Matches: how, mode: modes[at], free: make(chan *seat, len(players)), tables: map[string]*table{}}
+	q := &queue{run: r, Matches: how, mode: modes[at], free: make(chan *queuer, len(players)), matches: map[string]*match{}}
 	for _, p := range players {
-		s := &seat{player: p, queue: q}
-		q.free <- s
-		p.listen(s.hear)
+		waiting := &queuer{player: p, queue: q}
+		q.free <- waiting
+		p.listen(waiting.hear)
 	}
 	// A last match that could not fill would look like a failure.
 	size := float64(q.mode.Teams * q.mode.TeamSize)
@@ -54,10 +54,10 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 	return r.measure(ctx, "queue", "tickets", func() {
 		r.pace(ctx, shape, func(_ int, due time.Duration) {
 			select {
-			case s := <-q.free:
-				s.due.Store(int64(due))
-				s.busy.Store(true)
-				s.send(join)
+			case p := <-q.free:
+				p.due.Store(int64(due))
+				p.busy.Store(true)
+				p.send(join)
 			default:
 				r.fail("no player was free")
 			}
@@ -69,22 +69,22 @@ type queue struct {
 	*run
 	Matches
 	mode protocol.Mode
-	free chan *seat
+	free chan *queuer
 
-	mu     sync.Mutex
-	tables map[string]*table // by match id
+	mu      sync.Mutex
+	matches map[string]*match // by id
 }
 
-// table is a match, until all its players have seen it start.
-type table struct {
-	offered  []*seat
+// match is kept until all its players have seen it start.
+type match struct {
+	offered  []*queuer
 	lastDue  time.Duration // of its tickets
 	accepted time.Duration // when its accepts began to go out together
 	started  int
 }
 
-// seat is a player who queues again and again.
-type seat struct {
+// queuer is a player who queues again and again.
+type queuer struct {
 	*player
 	queue          *queue
 	due            atomic.Int64 // when the ticket under way was
@@ -92,59 +92,59 @@ type seat struct {
 	offer, playing string // match ids; only the reader touches them
 }
 
-// release frees the seat once, though a ticket that was refused as unavailable may
+// release frees the player once, though a ticket that was refused as unavailable may
 // still be matched.
-func (s *seat) release() {
-	if s.busy.Swap(false) {
-		s.queue.free <- s
+func (p *queuer) release() {
+	if p.busy.Swap(false) {
+		p.queue.free <- p
 	}
 }
 
-func (s *seat) hear(frame []byte) {
-	if is(frame, "error") && s.offer == "" {
-		s.release()
+func (p *queuer) hear(frame []byte) {
+	if is(frame, "error") && p.offer == "" {
+		p.release()
 	}
 	if !is(frame, "state") {
 		return
 	}
-	if id := textAfter(frame, `"match":{"id":"`); len(id) > 0 && string(id) != s.offer {
-		s.offered(string(id), true)
+	if id := textAfter(frame, `"match":{"id":"`); len(id) > 0 && string(id) != p.offer {
+		p.offered(string(id), true)
 	}
-	if id := textAfter(frame, `"game":{"id":"`); len(id) > 0 && string(id) != s.playing {
-		if s.playing = string(id); s.offer != s.playing {
-			s.offered(s.playing, false)
+	if id := textAfter(frame, `"game":{"id":"`); len(id) > 0 && string(id) != p.playing {
+		if p.playing = string(id); p.offer != p.playing {
+			p.offered(p.playing, false)
 		}
 		if bytes.Contains(frame, []byte(`"phase":"loading"`)) {
-			s.send(fmt.Appendf(nil, `{"type":"game/loaded","matchId":%q}`, id))
+			p.send(fmt.Appendf(nil, `{"type":"game/loaded","matchId":%q}`, id))
 		}
-		s.started()
+		p.started()
 	}
-	if s.playing != "" && string(textAfter(frame, `"result":{"matchId":"`)) == s.playing {
-		s.run.observe("queued to result", s.run.now()-time.Duration(s.due.Load()))
-		s.run.done.Add(1)
-		s.offer, s.playing = "", ""
-		s.release()
+	if p.playing != "" && string(textAfter(frame, `"result":{"matchId":"`)) == p.playing {
+		p.run.observe("queued to result", p.run.now()-time.Duration(p.due.Load()))
+		p.run.done.Add(1)
+		p.offer, p.playing = "", ""
+		p.release()
 	}
 }
 
-func (s *seat) offered(id string, check bool) {
-	q := s.queue
-	s.offer = id
+func (p *queuer) offered(id string, check bool) {
+	q := p.queue
+	p.offer = id
 	q.mu.Lock()
-	t := q.tables[id]
-	if t == nil {
-		t = &table{}
-		q.tables[id] = t
+	m := q.matches[id]
+	if m == nil {
+		m = &match{}
+		q.matches[id] = m
 	}
-	t.offered, t.lastDue = append(t.offered, s), max(t.lastDue, time.Duration(s.due.Load()))
-	accepting := []*seat{s}
+	m.offered, m.lastDue = append(m.offered, p), max(m.lastDue, time.Duration(p.due.Load()))
+	accepting := []*queuer{p}
 	if q.Together {
 		accepting = nil
 	}
-	if len(t.offered) == q.size() {
+	if len(m.offered) == q.size() {
 		// The last to queue found the others waiting.
-		if q.observe("last queued to all offered", q.now()-t.lastDue); q.Together {
-			accepting, t.accepted = t.offered, q.now()
+		if q.observe("last queued to all offered", q.now()-m.lastDue); q.Together {
+			accepting, m.accepted = m.offered, q.now()
 		}
 	}
 	q.mu.Unlock()
@@ -158,20 +158,20 @@ func (s *seat) offered(id string, check bool) {
 func (q *queue) size() int { return q.mode.Teams * q.mode.TeamSize }
 
 // started finishes the game once all its players have seen it.
-func (s *seat) started() {
-	q, id := s.queue, s.playing
+func (p *queuer) started() {
+	q, id := p.queue, p.playing
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	t := q.tables[id]
-	if t.started++; t.started < q.size() {
+	m := q.matches[id]
+	if m.started++; m.started < q.size() {
 		return
 	}
-	if delete(q.tables, id); q.Together {
-		q.observe("accepts to all started", q.now()-t.accepted)
+	if delete(q.matches, id); q.Together {
+		q.observe("accepts to all started", q.now()-m.accepted)
 	}
 	body, _ := json.Marshal(game.Outcome{Ranks: rand.Perm(q.mode.Teams)})
 	q.elsewhere.Go(func() {
-		if err := q.post(s.index, "/v1/matches/"+id+"/finish", body); err != nil {
+		if err := q.post(p.index, "/v1/matches/"+id+"/finish", body); err != nil {
 			q.fail(err.Error())
 		}
 	})

@@ -8,6 +8,22 @@ import (
 	"time"
 )
 
+// Report is the outcome of a run.
+type Report struct {
+	Scenario string  `json:"scenario"`
+	Players  int     `json:"players"`
+	Seconds  float64 `json:"seconds"`
+	// Unit names an operation. Done counts those whose end a client saw.
+	Unit string `json:"unit"`
+	Due  int64  `json:"due"`
+	Done int64  `json:"done"`
+	// Frames counts every message that the clients received.
+	Frames    int64              `json:"frames"`
+	Latencies map[string]Latency `json:"latencies,omitempty"`
+	Errors    map[string]int64   `json:"errors,omitempty"`
+	Usage     map[string]Usage   `json:"usage"`
+}
+
 // Latency sums up every sample of one kind, in milliseconds.
 type Latency struct {
 	Count int     `json:"count"`
