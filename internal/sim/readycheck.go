@@ -98,12 +98,12 @@ func (s *simulation) callOff(tickets []*ticket) {
 }
 
 func (s *simulation) start(m matchmaker.Match, tickets []*ticket) {
-	g := measure(s.Mode.Mode, m)
+	measured := measure(s.Mode.Mode, m)
 	if slices.ContainsFunc(tickets, s.counts) {
-		s.result.Games = append(s.result.Games, g)
+		s.result.Matches = append(s.result.Matches, measured)
 	}
 	for _, t := range tickets {
-		s.fates[t.index].Game = g
+		s.fates[t.index].Match = measured
 		s.end(t, Matched)
 	}
 }

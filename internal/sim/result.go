@@ -11,8 +11,8 @@ import (
 
 // Result is what a run found.
 type Result struct {
-	Fates        []Fate // one for each of the options' Tickets, in their order
-	Games        []Game // the matches that passed their ready check
+	Fates        []Fate  // one for each of the options' Tickets, in their order
+	Matches      []Match // those that passed their ready check
 	FailedChecks int
 }
 
@@ -33,19 +33,19 @@ const (
 type Fate struct {
 	Outcome Outcome
 	Wait    time.Duration // from joining to the outcome, ready checks included
-	Game    Game          // if it matched
+	Match   Match         // if it matched
 	Reason  string        // if it was refused
 }
 
-// Game is the measure of a match.
-type Game struct {
+// Match is the measure of a match.
+type Match struct {
 	Spread     float64 // between the highest and the lowest ticket rating
 	Gap        float64 // between the highest and the lowest team mean
 	Quality    float64
 	EmptySeats int
 }
 
-func measure(mode matchmaker.Mode, m matchmaker.Match) Game {
+func measure(mode matchmaker.Mode, m matchmaker.Match) Match {
 	var ratings, means []float64
 	for _, team := range m.Teams {
 		sum, players := 0.0, 0.0
@@ -55,7 +55,7 @@ func measure(mode matchmaker.Mode, m matchmaker.Match) Game {
 		}
 		means = append(means, sum/players)
 	}
-	return Game{
+	return Match{
 		Spread:     slices.Max(ratings) - slices.Min(ratings),
 		Gap:        slices.Max(means) - slices.Min(means),
 		Quality:    m.Quality,

@@ -40,12 +40,12 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("mode %s: %w", o.Mode.ID, err)
 	}
+	if len(o.Tickets) == 0 {
+		return Result{}, nil
+	}
 	s := &simulation{
 		Options: o, queue: queue, arrivals: slices.Concat(o.Tickets, o.Extras),
 		byID: map[string]*ticket{}, byPlayer: map[string]*ticket{},
-	}
-	if len(o.Tickets) == 0 {
-		return Result{}, nil
 	}
 	s.fates = make([]Fate, len(s.arrivals))
 	s.at(o.Tickets[0].Since, func() { s.arrive(0) })

@@ -56,7 +56,7 @@ func expect(t *testing.T, o Options, want string) Result {
 
 func TestAnArrivalWakesTheSearch(t *testing.T) {
 	result := expect(t, duel(party(0, 1000), party(2.5, 1050)), "matched 2.5s, matched 0s")
-	if diff := cmp.Diff([]Game{{Spread: 50, Gap: 50, Quality: 0.8}}, result.Games); diff != "" {
+	if diff := cmp.Diff([]Match{{Spread: 50, Gap: 50, Quality: 0.8}}, result.Matches); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -72,7 +72,7 @@ func TestWideningIsNoticedAtMatchEvery(t *testing.T) {
 func TestGapIsBetweenTeamMeans(t *testing.T) {
 	o := duel(party(0, 1000, 1020), party(0, 1040), party(0, 1080))
 	o.Mode.TeamSize = 2
-	if diff := cmp.Diff([]Game{{Spread: 70, Gap: 50, Quality: 0.8}}, run(t, o).Games); diff != "" {
+	if diff := cmp.Diff([]Match{{Spread: 70, Gap: 50, Quality: 0.8}}, run(t, o).Matches); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -91,8 +91,8 @@ func TestTicketsThatFindNoMatch(t *testing.T) {
 func TestExtrasMatchButDoNotCount(t *testing.T) {
 	o := duel(party(0, 1000))
 	o.Extras = []matchmaker.Ticket{party(1, 3000), party(2, 3001), party(7, 1001)}
-	if result := expect(t, o, "matched 7s"); len(result.Games) != 1 {
-		t.Errorf("got %d games, want 1", len(result.Games))
+	if result := expect(t, o, "matched 7s"); len(result.Matches) != 1 {
+		t.Errorf("got %d matches, want 1", len(result.Matches))
 	}
 }
 

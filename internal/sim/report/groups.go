@@ -17,13 +17,13 @@ type group struct {
 	tickets []int
 }
 
-// summary counts a game once for each of the group's tickets in it.
+// summary counts a match once for each of the group's tickets in it.
 func (g group) summary(run Run) summary {
 	s := summary{tickets: len(g.tickets), outcomes: map[sim.Outcome]int{}}
 	for _, i := range g.tickets {
 		fate := run.Fates[i]
 		if s.outcomes[fate.Outcome]++; fate.Outcome == sim.Matched {
-			s.waits, s.games = append(s.waits, fate.Wait.Seconds()), append(s.games, fate.Game)
+			s.waits, s.matches = append(s.waits, fate.Wait.Seconds()), append(s.matches, fate.Match)
 		}
 	}
 	slices.Sort(s.waits)

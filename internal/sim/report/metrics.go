@@ -12,7 +12,7 @@ type summary struct {
 	tickets      int
 	outcomes     map[sim.Outcome]int
 	waits        []float64 // of those that matched, in seconds, sorted
-	games        []sim.Game
+	matches      []sim.Match
 	failedChecks int
 }
 
@@ -30,9 +30,9 @@ var (
 	waitP90  = wait("wait p90", 90)
 	waitP99  = wait("wait p99", 99)
 	timedOut = share("timed out", sim.TimedOut, false)
-	spread   = mean("spread", 1, func(g sim.Game) float64 { return g.Spread })
-	gap      = mean("team gap", 1, func(g sim.Game) float64 { return g.Gap })
-	quality  = mean("quality", 2, func(g sim.Game) float64 { return g.Quality })
+	spread   = mean("spread", 1, func(m sim.Match) float64 { return m.Spread })
+	gap      = mean("team gap", 1, func(m sim.Match) float64 { return m.Gap })
+	quality  = mean("quality", 2, func(m sim.Match) float64 { return m.Quality })
 
 	groupMetrics   = []metric{waitP50, waitP90, waitP99, timedOut, spread, gap, quality}
 	overallMetrics = []metric{
@@ -44,13 +44,13 @@ var (
 		share("still waiting", sim.Waiting, true),
 		{name: "wait mean", decimals: 1, unit: "s", of: func(s summary) float64 { return average(s.waits) }},
 		waitP50, waitP90, waitP99, wait("wait max", 100),
-		{name: "matches", of: func(s summary) float64 { return float64(len(s.games)) }},
+		{name: "matches", of: func(s summary) float64 { return float64(len(s.matches)) }},
 		{name: "checks failed", rare: true, of: func(s summary) float64 { return float64(s.failedChecks) }},
 		spread, gap, quality,
 		{name: "worst quality", decimals: 2, of: func(s summary) float64 {
-			return percentile(sorted(s.games, func(g sim.Game) float64 { return g.Quality }), 0)
+			return percentile(sorted(s.matches, func(m sim.Match) float64 { return m.Quality }), 0)
 		}},
-		mean("empty seats", 1, func(g sim.Game) float64 { return float64(g.EmptySeats) }),
+		mean("empty seats", 1, func(m sim.Match) float64 { return float64(m.EmptySeats) }),
 	}
 )
 
@@ -64,8 +64,8 @@ func share(name string, outcome sim.Outcome, rare bool) metric {
 	}}
 }
 
-func mean(name string, decimals int, of func(sim.Game) float64) metric {
-	return metric{name: name, decimals: decimals, of: func(s summary) float64 { return average(sorted(s.games, of)) }}
+func mean(name string, decimals int, of func(sim.Match) float64) metric {
+	return metric{name: name, decimals: decimals, of: func(s summary) float64 { return average(sorted(s.matches, of)) }}
 }
 
 // show formats a value, with a flag of package fmt.

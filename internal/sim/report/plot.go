@@ -34,13 +34,13 @@ type Bar struct {
 
 // Plots returns the report's charts.
 func (r Report) Plots() []Plot {
-	of := func(measure func(sim.Game) float64) func(Run) ([]float64, int) {
-		return func(run Run) ([]float64, int) { return sorted(run.Games, measure), len(run.Games) }
+	of := func(measure func(sim.Match) float64) func(Run) ([]float64, int) {
+		return func(run Run) ([]float64, int) { return sorted(run.Matches, measure), len(run.Matches) }
 	}
 	return []Plot{
 		r.curves("Tickets matched within a wait", "s", func(run Run) ([]float64, int) { return r.all.summary(run).waits, len(run.Fates) }),
-		r.curves("Matches within a rating spread", "", of(func(g sim.Game) float64 { return g.Spread })),
-		r.curves("Matches within a team gap", "", of(func(g sim.Game) float64 { return g.Gap })),
+		r.curves("Matches within a rating spread", "", of(func(m sim.Match) float64 { return m.Spread })),
+		r.curves("Matches within a team gap", "", of(func(m sim.Match) float64 { return m.Gap })),
 		r.bars("Quality by rating", r.bands, quality),
 		r.bars("Wait p90 by rating", r.bands, waitP90),
 		r.bars("Timeouts by rating", r.bands, timedOut),

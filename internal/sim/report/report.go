@@ -76,7 +76,7 @@ func (r Report) overall() Table {
 	var summaries []summary
 	for _, run := range r.runs {
 		s := r.all.summary(run)
-		s.games, s.failedChecks = run.Games, run.FailedChecks
+		s.matches, s.failedChecks = run.Matches, run.FailedChecks
 		summaries = append(summaries, s)
 	}
 	for _, m := range overallMetrics {

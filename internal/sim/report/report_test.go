@@ -14,10 +14,10 @@ import (
 func sample(text string) Report {
 	var tickets []matchmaker.Ticket
 	a, b := Run{File: text}, Run{File: "b.yaml"}
-	g := sim.Game{Spread: 80, Gap: 50, Quality: 0.8}
+	g := sim.Match{Spread: 80, Gap: 50, Quality: 0.8}
 	for i := 1; i <= 100; i++ {
 		tickets = append(tickets, matchmaker.Ticket{Players: []matchmaker.Player{{Rating: float64(10 * i)}}})
-		fate := sim.Fate{Outcome: sim.Matched, Wait: time.Duration(i) * time.Second, Game: g}
+		fate := sim.Fate{Outcome: sim.Matched, Wait: time.Duration(i) * time.Second, Match: g}
 		if a.Fates = append(a.Fates, fate); i > 50 {
 			fate.Outcome = sim.TimedOut
 		}
@@ -26,7 +26,7 @@ func sample(text string) Report {
 	tickets = append(tickets, matchmaker.Ticket{Players: []matchmaker.Player{{Rating: 600}, {Rating: 600}}})
 	refused := sim.Fate{Outcome: sim.Refused, Reason: text}
 	a.Fates, b.Fates = append(a.Fates, refused), append(b.Fates, refused)
-	a.Games, b.Games = []sim.Game{g, {Spread: 20, Quality: 1}}, []sim.Game{g}
+	a.Matches, b.Matches = []sim.Match{g, {Spread: 20, Quality: 1}}, []sim.Match{g}
 	return New("duel", []string{text}, tickets, []Run{a, b})
 }
 
