@@ -8,16 +8,16 @@
  *   ratings?: Spread, sampled?: boolean, matchesPerMinute: number, matchedWaitMs: number, quality: number}} Queue
  * @typedef {{realm: string, shard: string, now: number, players: number, rooms: number, games: number,
  *   gateways: Gateway[], matchers: Process[], queues: Queue[]}} Status
- * @typedef {{id: string, data?: {name: string}}} Person
- * @typedef {Person & {connection: string, version?: string, roomId?: string, queuedFor?: string, matchId?: string,
+ * @typedef {{id: string, data?: {name: string}}} Player
+ * @typedef {Player & {connection: string, version?: string, roomId?: string, queuedFor?: string, matchId?: string,
  *   lockedUntil?: number, ban?: {reason?: string, until?: number}, attributes?: Record<string, unknown>,
- *   ratings: Record<string, {rating: number, games: number}>}} Player
- * @typedef {{mode: string, since: number, players: Person[], searchable: boolean, window: number, others: number,
+ *   ratings: Record<string, {rating: number, games: number}>}} PlayerStatus
+ * @typedef {{mode: string, since: number, players: Player[], searchable: boolean, window: number, others: number,
  *   candidates: number, candidatePlayers: number, playersNeeded: number, matchable: boolean, sampled?: boolean,
  *   rules: {name: string, removes: number}[]}} Ticket
  * @typedef {{id: string, name: string, mode: string, stage: string, private: boolean, maxPlayers: number,
- *   members: Person[]}} Room
- * @typedef {{id: string, mode: string, stage: string, quality?: number, teams: {players: Person[] | null}[]}} Game
+ *   members: Player[]}} Room
+ * @typedef {{id: string, mode: string, stage: string, quality?: number, teams: {players: Player[] | null}[]}} Game
  */
 
 /**
@@ -83,10 +83,10 @@ export class Api {
 
   /**
    * @param {string} id
-   * @returns {Promise<{player: Player, ticket?: Ticket}>}
+   * @returns {Promise<{player: PlayerStatus, ticket?: Ticket}>}
    */
   async player(id) {
-    /** @type {Player} */
+    /** @type {PlayerStatus} */
     const player = await this.call("GET", ["players", id]);
     if (!player.queuedFor || player.matchId) return { player };
     try {

@@ -87,8 +87,8 @@ export const muted = (text) => html("p", { class: "muted" }, text);
 
 /**
  * Each name is a button that looks the player up.
- * @param {import("./api.js").Person[]} players
+ * @param {import("./api.js").Player[]} players
  */
-export const people = (players) =>
-  html("span", { class: "people" }, ...players.map(({ id, data }) =>
+export const names = (players) =>
+  html("span", { class: "names" }, ...players.map(({ id, data }) =>
     html("button", { type: "button", class: "link", title: id, "data-action": "look-up", "data-key": id }, data?.name || id)));

@@ -1,4 +1,4 @@
-import { badge, html, muted, people, table } from "./dom.js";
+import { badge, html, muted, names, table } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -70,7 +70,7 @@ export const rooms = (pager) =>
       html("span", { class: "below" }, [room.mode, room.private && "private"].filter(Boolean).join(", "))),
     stage(room.stage),
     `${room.members.length}/${room.maxPlayers}`,
-    people(room.members),
+    names(room.members),
   ]);
 
 /** @param {Pager<import("./api.js").Game>} pager */
@@ -78,5 +78,5 @@ export const games = (pager) =>
   pager.view("No game is running.", ["Mode", "Stage", "Teams"], (game) => [
     html("span", { title: game.id }, game.mode, html("code", { class: "below" }, game.id.slice(0, 8))),
     html("span", {}, stage(game.stage), game.quality !== undefined && html("span", { class: "below" }, `quality ${game.quality.toFixed(2)}`)),
-    html("span", { class: "teams" }, ...game.teams.map(({ players }) => (players?.length ? people(players) : undefined))),
+    html("span", { class: "teams" }, ...game.teams.map(({ players }) => (players?.length ? names(players) : undefined))),
   ]);

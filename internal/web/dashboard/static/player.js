@@ -1,4 +1,4 @@
-import { badge, html, muted, people, table } from "./dom.js";
+import { badge, html, muted, names, table } from "./dom.js";
 import { clock, count, date, duration, number, rating } from "./format.js";
 
 /**
@@ -7,7 +7,7 @@ import { clock, count, date, duration, number, rating } from "./format.js";
  */
 
 /**
- * @param {{player: import("./api.js").Player, ticket?: Ticket}} found
+ * @param {{player: import("./api.js").PlayerStatus, ticket?: Ticket}} found
  * @param {import("./api.js").Status} status
  */
 export function player({ player: p, ticket }, { now, queues }) {
@@ -24,7 +24,7 @@ export function player({ player: p, ticket }, { now, queues }) {
       Room: p.roomId,
       Match: p.matchId,
       Queue: ticket ? `${ticket.mode}, for ${duration(now - ticket.since)}` : p.queuedFor ?? "not queued",
-      Party: ticket && ticket.players.length > 1 && people(ticket.players),
+      Party: ticket && ticket.players.length > 1 && names(ticket.players),
       Locked: p.lockedUntil !== undefined && p.lockedUntil > now && `until ${date(p.lockedUntil)}`,
       Banned: p.ban && [p.ban.until ? `until ${date(p.ban.until)}` : "for good", p.ban.reason].filter(Boolean).join(": "),
       Ratings: ratings.length > 0 && html("div", {}, ...ratings),
