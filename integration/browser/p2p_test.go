@@ -57,8 +57,8 @@ func TestPagesOnTwoGatewaysOpenADataChannel(t *testing.T) {
 				return p
 			}
 			ann, bob := signIn("ann"), signIn("bob")
-			ann.run(`lobby.create({ name: 'den' })`)
-			bob.run(fmt.Sprintf(`lobby.joinByCode(%q)`, await[string](ann, `lobby.state.room?.code ?? ''`)))
+			ann.run(`lobby.createRoom({ name: 'den' })`)
+			bob.run(fmt.Sprintf(`lobby.joinRoomByCode(%q)`, await[string](ann, `lobby.state.room?.code ?? ''`)))
 			await[bool](ann, `lobby.state.room.members.length === 2`)
 			ann.run(`lobby.startP2P()`)
 			await[bool](ann, `!!channels.bob`)
