@@ -88,6 +88,8 @@ func (c *Client) followTicket(next *State) {
 	case r.request == nil:
 	case next.Status == Closed || next.Game != nil:
 		r.end()
+	case roomID(next.Room) != roomID(c.state.Room):
+		r.end() // the same request would now queue another party
 	case next.Queued != nil || next.Match != nil:
 		r.cancel = nil // the attempt has worked, and ends by itself
 	case timedOut && r.attempts < cmp.Or(c.opts.RetryQueue.Attempts, 3):
@@ -103,6 +105,13 @@ func (c *Client) followTicket(next *State) {
 		r.end() // the ticket ended in another way
 	}
 	next.Retrying = r.cancel != nil
+}
+
+func roomID(room *protocol.Room) string {
+	if room == nil {
+		return ""
+	}
+	return room.ID
 }
 
 func (c *Client) queueAgain(ctx context.Context, request *protocol.QueueJoin, pause time.Duration, losses int) {

@@ -38,11 +38,12 @@ func TestLeavingTheQueueCallsARetryOff(t *testing.T) {
 
 func TestARefusedRetryIsReported(t *testing.T) {
 	r := newRig(t, timesOutAtOnce)
-	ann, bob := r.join("ann", retrying(time.Second)), r.join("bob")
-	r.room(bob)
+	ann := r.join("ann", retrying(time.Second))
+	r.room(ann)
+	r.ok(ann.SetReady(r.ctx, true))
 	r.ok(ann.JoinQueue(r.ctx, "duel"))
 	ann.until(func(s client.State) bool { return s.Retrying })
-	r.ok(ann.JoinRoomByCode(r.ctx, bob.State().Room.Code))
-	ann.isTold(protocol.NotHost)
+	r.ok(ann.SetReady(r.ctx, false))
+	ann.isTold(protocol.NotReady)
 	r.equal(ann.State().Retrying, false)
 }
