@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/foyer/foyer/clients/internal/listing"
 	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/internal/promises"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/internal/testenv"
 )
@@ -35,7 +35,7 @@ func TestUnderMono(t *testing.T) {
 		t.Parallel()
 		api := mono(t, "api")
 		succeed(t, api)
-		listing.Check(t, "Tests~/api.txt", api.Output())
+		promises.Check(t, "Tests~/api.txt", api.Output())
 	})
 	t.Run("transcripts", func(t *testing.T) {
 		t.Parallel()

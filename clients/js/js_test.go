@@ -13,11 +13,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foyer/foyer/clients/internal/listing"
 	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/httpapi"
+	"github.com/foyer/foyer/internal/promises"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/internal/testenv"
@@ -46,7 +46,7 @@ func TestAgainstAGateway(t *testing.T) {
 func TestTheAPIOnlyGrows(t *testing.T) {
 	t.Parallel()
 	need(t, "typescript", "the listing of the JavaScript client's API")
-	listing.Check(t, "test/api.txt", output(t, command(t, "node", "test/api.js")))
+	promises.Check(t, "test/api.txt", output(t, command(t, "node", "test/api.js")))
 }
 
 func TestErrorCodeNamesEveryCodeOfTheLobby(t *testing.T) {

@@ -2,7 +2,6 @@ package promises_test
 
 import (
 	"cmp"
-	"flag"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -12,9 +11,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-var update = flag.Bool("update", false, "add what is new to api.txt")
+	"github.com/foyer/foyer/internal/promises"
+)
 
 const root = "../../"
 
@@ -28,23 +27,7 @@ func read(t *testing.T, path string) string {
 }
 
 func TestTheExportedAPIOnlyGrows(t *testing.T) {
-	listed, now := strings.Split(strings.TrimSpace(read(t, root+"api.txt")), "\n"), append(exported(t), names(t)...)
-	for _, line := range listed {
-		if line != "" && !slices.Contains(now, line) {
-			t.Errorf("this is gone or has changed, which breaks programs that use it: %s", line)
-		}
-	}
-	if *update && !t.Failed() {
-		if err := os.WriteFile(root+"api.txt", []byte(strings.Join(now, "\n")+"\n"), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return
-	}
-	for _, line := range now {
-		if !slices.Contains(listed, line) {
-			t.Errorf("this is new; to promise it for good, run go test ./internal/promises -update: %s", line)
-		}
-	}
+	promises.Check(t, root+"api.txt", strings.Join(append(exported(t), names(t)...), "\n"))
 }
 
 // exported returns a sorted line for each thing that the packages in pkg/ export.

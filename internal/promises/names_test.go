@@ -9,14 +9,14 @@ import (
 	"testing"
 )
 
-// names returns a sorted line for each promised name that is no Go identifier.
+// names returns a line for each promised name that is no Go identifier.
 func names(t *testing.T) (lines []string) {
 	for kind, all := range map[string][]string{"config": configKeys(t), "flag": flags(t), "message": messageTypes(t), "route": routes(t)} {
 		for _, name := range all {
 			lines = append(lines, kind+" "+name)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(lines)))
+	return lines
 }
 
 func messageTypes(t *testing.T) []string {

@@ -1,5 +1,6 @@
-// Package listing holds a client's public surface to a committed file, which may only grow.
-package listing
+// Package promises holds what users depend on to committed listings, which may only
+// grow. Its tests do so for the Go API, and hold the docs to the code.
+package promises
 
 import (
 	"flag"
@@ -9,7 +10,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "add what is new to the listing of the client's API")
+var update = flag.Bool("update", false, "add what is new to the listing")
 
 // Check compares the lines of surface, in any order, with those of the file at path.
 func Check(t *testing.T, path, surface string) {
@@ -21,7 +22,7 @@ func Check(t *testing.T, path, surface string) {
 	listed, now := lines(string(file)), lines(surface)
 	for _, line := range listed {
 		if !slices.Contains(now, line) {
-			t.Errorf("this is gone or has changed, which breaks games that use it: %s", line)
+			t.Errorf("this is gone or has changed, which breaks programs that use it: %s", line)
 		}
 	}
 	if *update && !t.Failed() {
