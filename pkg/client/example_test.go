@@ -9,12 +9,15 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Against `gateway --dev`, a guest queues for a duel and accepts the match.
+// A guest queues, accepts the match, and is in a game.
 func Example() {
+	url, stop := startGateway() // such as ws://127.0.0.1:8080/v1/ws
+	defer stop()
+
 	ctx := context.Background()
 	var c *client.Client
 	c, err := client.New(client.Options{
-		URL:  "ws://127.0.0.1:8080/v1/ws",
+		URL:  url,
 		Name: "Ann",
 		On: client.Handlers{
 			Found: func(m protocol.Match) {
@@ -30,15 +33,16 @@ func Example() {
 	}
 	go c.Run(ctx) //nolint:errcheck // the Error handler and the requests report why it stopped
 
-	if err := c.JoinQueue(ctx, "duel"); err != nil {
+	if err := c.JoinQueue(ctx, "solo"); err != nil {
 		log.Fatal(err)
 	}
 	state, err := c.Wait(ctx, func(s client.State) bool { return s.Game != nil })
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("playing", state.Game.ID)
+	fmt.Println("playing", state.Game.Mode, "as", state.Game.Teams[0].Players[0].Data.Name)
 	if err := c.Bye(ctx); err != nil {
 		log.Fatal(err)
 	}
+	// Output: playing solo as Ann
 }
