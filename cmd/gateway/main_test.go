@@ -34,6 +34,12 @@ func TestDevPlaysMatchesAndPrintsAKeyThatWorks(t *testing.T) {
 	admin, key := gateway.Find(`admin +(http://\S+)\n`), gateway.Find(`admin key +(\S+)\n`)
 	expectOK(t, admin+"/readyz", "")
 	expectOK(t, admin+"/v1/players/ann/ratings/2v2", key)
+	public := gateway.Find(`play at +(http://\S+)/\n`)
+	for url, want := range map[string]string{public + "/v1/rooms": "at --admin-listen", admin + "/v1/ws": "at --listen"} {
+		if body := programtest.Get(t, url, key, http.StatusNotFound); !strings.Contains(body, want) {
+			t.Errorf("%s does not name the other port: %s", url, body)
+		}
+	}
 	gateway.Find(`match \S+ .*Bot vs .*Bot`)
 	gateway.Stop(syscall.SIGINT)
 }

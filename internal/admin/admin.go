@@ -42,7 +42,11 @@ func New(o Options) http.Handler {
 		metrics = append(metrics, o.Metrics)
 	}
 
-	router := httpapi.NewRouter(o.Ready)
+	port := "a matcher's admin port, and the admin API is a gateway's"
+	if len(o.Realms) > 0 {
+		port = "the admin port, with the dashboard at /dashboard/, and players connect at --listen"
+	}
+	router := httpapi.NewRouter(port, o.Ready)
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
 	keyed := router.With(guard(o.checkKey))
 	keyed.Get("/debug/pprof/{profile}", serveProfile)

@@ -2,8 +2,10 @@ package auth
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -91,7 +93,10 @@ func (j *jwts) signIn(ctx context.Context, token string) (signIn, error) {
 // explain uses words of its own, since the parser's may quote the token.
 func (j *jwts) explain(token *jwt.Token, c *claims, err error) string {
 	missing := errors.Is(err, jwt.ErrTokenRequiredClaimMissing)
+	wrong, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
+	case wrong != nil && wrong.Type.Kind() == reflect.String && wrong.Field != "":
+		return "is not a JWT that this lobby can read: its " + wrong.Field[strings.LastIndex(wrong.Field, ".")+1:] + " must be a string"
 	case errors.Is(err, jwt.ErrTokenMalformed):
 		return "is not a JWT with a string for sub and name, a number for exp, an object for attributes and numbers in ratings"
 	case token.Method == nil || !slices.Contains(j.algorithms, token.Method.Alg()):

@@ -81,7 +81,7 @@ func New(o Options) *Gateway {
 // Configure replaces the [Options] of the same names, for requests from now on. Open
 // sockets stay, and each address's sockets and recent connects still count.
 func (g *Gateway) Configure(access config.Access, mount func(chi.Router)) {
-	router := httpapi.NewRouter(g.Ready)
+	router := httpapi.NewRouter("the public port, for players at /v1/ws, and the admin API and the dashboard are at --admin-listen", g.Ready)
 	router.With(clientAddress(access.TrustedProxies), g.admit).Get("/v1/ws", g.connect)
 	if mount != nil {
 		mount(router)

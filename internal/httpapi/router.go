@@ -12,12 +12,12 @@ import (
 )
 
 // NewRouter returns a router with the health routes, which answers unknown
-// routes with a [Problem]. Read its path parameters with [Param].
-func NewRouter(ready func() error) *chi.Mux {
+// routes with a [Problem] that says which port this is. Read its path parameters with [Param].
+func NewRouter(port string, ready func() error) *chi.Mux {
 	router := chi.NewRouter()
 	router.Use(routeEscaped, middleware.GetHead)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		Refuse(w, protocol.NotFound.Errorf("this port has no route %.100q", r.URL.EscapedPath()))
+		Refuse(w, protocol.NotFound.Errorf("this port has no route %.100q; it is %s", r.URL.EscapedPath(), port))
 	})
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		for _, method := range []string{http.MethodGet, http.MethodPut, http.MethodPost, http.MethodPatch, http.MethodDelete} {

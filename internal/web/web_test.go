@@ -12,7 +12,7 @@ import (
 )
 
 func get(cfg config.Config, path string) *httptest.ResponseRecorder {
-	router, answer := httpapi.NewRouter(func() error { return nil }), httptest.NewRecorder()
+	router, answer := httpapi.NewRouter("public", func() error { return nil }), httptest.NewRecorder()
 	web.MountScreen(router, cfg)
 	router.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, path, nil))
 	return answer
