@@ -45,7 +45,7 @@ build: ## Put gateway, matcher and foyerctl in bin/
 	go build -trimpath -o bin/ ./cmd/...
 
 # Cases and flags, as in: make bench BENCH='tickets --for 10s'
-bench: build ## Measure a local cluster on real Redis, in about six minutes
+bench: build ## Measure a local cluster on real Redis, in about seven minutes
 	go run ./internal/bench $(BENCH)
 
 lint: ## Run golangci-lint and go vet, and check that go.mod is tidy
@@ -66,8 +66,9 @@ types: ## Write the JavaScript client's declarations from its JSDoc
 	rm -rf clients/js/types
 	$(TSC) -p clients/js
 
+# Git's version would change the image, and so restart everything, with each edit of the config.
 up: ## Start a balancer, two gateways, two matchers and Redis in Docker
-	VERSION='$(VERSION)' deploy/compose/up.sh
+	deploy/compose/up.sh
 
 down: ## Stop them, and keep Redis's data
 	deploy/compose/compose.sh down

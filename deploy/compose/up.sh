@@ -6,7 +6,10 @@ cd "$(dirname "$0")"
 # The containers' user is not the one who owns these files. They hold no secret.
 chmod a+rX config config/foyer.yaml haproxy.cfg
 
-./compose.sh up --build --detach
+./compose.sh build
+# Programs that run on an older config would hide a fault until they restart.
+./foyerctl.sh check </dev/null
+./compose.sh up --detach
 players=$(./compose.sh port balancer 8080)
 admin=$(./compose.sh port balancer 9090)
 

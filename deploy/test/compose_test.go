@@ -14,7 +14,7 @@ import (
 	"github.com/foyer/foyer/internal/testenv"
 )
 
-const compose = "deploy/compose/compose.sh"
+const compose, foyerctl = "deploy/compose/compose.sh", "deploy/compose/foyerctl.sh"
 
 var printedAddresses = regexp.MustCompile(`Players: +ws://(127\.0\.0\.1:\d+)/v1/ws\nAdmin API: http://(127\.0\.0\.1:\d+),`)
 
@@ -100,7 +100,9 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 		}
 	})
 	won := c.rating(t, "ann")
-	backup := s.run(compose, "exec", "-T", "gateway", "foyerctl", "ratings", "export")
+	s.run("docker", "kill", gateways[0])
+	backup, err := s.command(foyerctl, "ratings", "export").Output()
+	must(t, err)
 	snapshot, err := s.command(compose, "exec", "-T", "redis", "sh", "-ec", documented(t, "exec")).Output()
 	must(t, err)
 
@@ -111,8 +113,8 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 	}
 
 	s.run(compose, "exec", "-T", "redis", "redis-cli", "-e", "flushall")
-	restore := s.command(compose, "exec", "-T", "gateway", "foyerctl", "ratings", "import", "-")
-	restore.Stdin = strings.NewReader(backup)
+	restore := s.command(foyerctl, "ratings", "import", "-")
+	restore.Stdin = bytes.NewReader(backup)
 	run(t, restore)
 	if got := c.rating(t, "ann"); got != won {
 		t.Errorf("after an import the rating is %v, want %v", got, won)
@@ -126,7 +128,12 @@ func TestComposePlaysAndKeepsRatings(t *testing.T) {
 	if got := s.up().rating(t, "ann"); got != won {
 		t.Errorf("after restoring a snapshot the rating is %v, want %v", got, won)
 	}
-	s.run(compose, "exec", "-T", "gateway", "foyerctl", "audit")
+	s.run(foyerctl, "audit")
+
+	must(t, os.WriteFile(filepath.Join(s.dir, "deploy/compose/config/foyer.yaml"), []byte("chatmax: 3\n"), 0o600))
+	if printed, err := s.command("make", "up").CombinedOutput(); err == nil || !bytes.Contains(printed, []byte(`unknown key "chatmax"`)) {
+		t.Errorf("make up on a bad config: %v\n%s", err, printed)
+	}
 }
 
 // documented returns the script that the manual gives a Compose command to run beside Redis.
