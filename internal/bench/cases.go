@@ -115,7 +115,9 @@ func crowdCase(ctx context.Context, b *bench) error {
 				return err
 			}
 		}
-		return cmp.Or(show(load.Rooms(ctx, c.Target, b.shape(8000, 2000, 30*time.Second))), c.connected(ctx, 42_000))
+		shape := b.shape(8000, 2000, 30*time.Second)
+		c.profile(shape)
+		return cmp.Or(show(load.Rooms(ctx, c.Target, shape)), c.connected(ctx, 42_000))
 	})
 }
 
