@@ -62,6 +62,7 @@ func (s *socket) next(done func()) {
 	if !s.isClosed() {
 		if message, err := s.wire.read(); err == nil {
 			s.handling.Store(true)
+			growStack(0)
 			s.session.Handle(message)
 			s.unanswered.Store(0)
 			s.handling.Store(false)
@@ -72,6 +73,15 @@ func (s *socket) next(done func()) {
 	s.session.Disconnect()
 	s.linger()
 	done()
+}
+
+// growStack makes room for handling while the stack has one frame to move. Left to
+// grow deep inside the JSON decoder, it costs a busy gateway 2% more CPU.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [5 << 10]byte
+	return room[at]
 }
 
 // refuse gives the reason both as an error and in the close, because many
