@@ -81,8 +81,10 @@ linters:
             - github.com/foyer/foyer/pkg/protocol
         standalone:
           list-mode: lax
-          files: ["${config-path}/pkg/protocol/**", "${config-path}/pkg/store/**", "!$test"]
+          files: ["${config-path}/pkg/protocol/**", "${config-path}/pkg/store/**", "${config-path}/pkg/internal/**", "!$test"]
           deny: [*own]
+          allow:
+            - github.com/foyer/foyer/pkg/internal/kv
         pure:
           list-mode: lax
           files:

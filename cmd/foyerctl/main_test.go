@@ -7,6 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/program/programtest"
+	"github.com/foyer/foyer/internal/promises"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/store"
 )
@@ -59,4 +60,8 @@ func TestAuditNamesWhatIsWrong(t *testing.T) {
 	}
 	client.Del(t.Context(), "foyer:{main}:r:stray")
 	programtest.Start(t, "audit", "--redis", url).ExpectExit(1, `realm main: "room/gone": its entry in index rooms is left over`)
+}
+
+func TestTheFlagsOnlyGrow(t *testing.T) {
+	promises.Check(t, "testdata/flags.txt", programtest.Flags(t, &commands{}))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/foyer/foyer/internal/program/programtest"
+	"github.com/foyer/foyer/internal/promises"
 	"github.com/foyer/foyer/internal/redistest"
 )
 
@@ -69,4 +70,8 @@ func TestWhatStopsTheGatewayIsNamed(t *testing.T) {
 	} {
 		programtest.Start(t, args...).ExpectExit(1, want)
 	}
+}
+
+func TestTheFlagsOnlyGrow(t *testing.T) {
+	promises.Check(t, "testdata/flags.txt", programtest.Flags(t, &command{}))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/foyer/foyer/internal/program/programtest"
+	"github.com/foyer/foyer/internal/promises"
 	"github.com/foyer/foyer/internal/redistest"
 )
 
@@ -34,4 +35,8 @@ func TestAnUnreachableRedisDoesNotBlockTheMatchersShutdown(t *testing.T) {
 		lose()
 		matcher.Stop(syscall.SIGTERM)
 	})
+}
+
+func TestTheFlagsOnlyGrow(t *testing.T) {
+	promises.Check(t, "testdata/flags.txt", programtest.Flags(t, &command{}))
 }

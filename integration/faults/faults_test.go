@@ -143,7 +143,7 @@ func TestRollingRestartDropsNothing(t *testing.T) {
 func TestCheckerFailsWithoutTheFence(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, replicated(t), time.Minute)
-	w.deployment.Patch("pkg/store/commit.lua", map[string]string{
+	w.deployment.Patch("pkg/internal/kv/commit.lua", map[string]string{
 		"return 'fenced'":    "",
 		"holds = holds and ": "holds = true or ",
 	})

@@ -47,7 +47,7 @@ func ConnectRealms(ctx context.Context, rawURL string, c config.Config, logger *
 	}
 	warned := map[string]bool{} // realms share masters
 	for _, realm := range c.Realms {
-		warnings, err := store.New(client, realm).Preflight(ctx, c.WaitReplicas)
+		warnings, err := store.Preflight(ctx, client, realm, c.WaitReplicas)
 		if errors.Is(err, store.ErrForbidden) {
 			_ = client.Close()
 			return nil, fmt.Errorf("realm %s: %w (docs/redis.md has the whole ACL)", realm, err)

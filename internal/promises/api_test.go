@@ -89,6 +89,10 @@ func (l *listing) spec(kind token.Token, spec ast.Spec) {
 		}
 	case *ast.TypeSpec:
 		fields, ok := s.Type.(*ast.StructType)
+		if s.Assign.IsValid() {
+			l.add(s.Name.Name, "type =", show(s.Type))
+			return
+		}
 		if !ok {
 			l.add(s.Name.Name, "type", show(s.Type))
 			return

@@ -2,8 +2,6 @@ package promises_test
 
 import (
 	"encoding/json"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +9,7 @@ import (
 
 // names returns a line for each promised name that is no Go identifier.
 func names(t *testing.T) (lines []string) {
-	for kind, all := range map[string][]string{"config": configKeys(t), "flag": flags(t), "message": messageTypes(t), "route": routes(t)} {
+	for kind, all := range map[string][]string{"config": configKeys(t), "metric": metrics(t), "message": messageTypes(t), "route": routes(t)} {
 		for _, name := range all {
 			lines = append(lines, kind+" "+name)
 		}
@@ -67,16 +65,7 @@ func routes(t *testing.T) (all []string) {
 	return all
 }
 
-// flags returns each field that makes a command, a flag or an argument, with its
-// package and the tags that name it.
-func flags(t *testing.T) (all []string) {
-	commands, _ := filepath.Glob(root + "cmd/*/*.go")
-	shared, _ := filepath.Glob(root + "internal/program/*.go")
-	field, naming := regexp.MustCompile(`(?m)^\t+(\w+) +\S+ +.(.*)help:"`), regexp.MustCompile(`\b(name|env|cmd|arg):"[^"]*"`)
-	for _, path := range append(commands, shared...) {
-		for _, match := range field.FindAllStringSubmatch(read(t, path), -1) {
-			all = append(all, strings.Join(append([]string{filepath.Base(filepath.Dir(path)), match[1]}, naming.FindAllString(match[2], -1)...), " "))
-		}
-	}
-	return all
+// metrics reads the manual's table, which a test of deploy/monitoring holds to the programs.
+func metrics(t *testing.T) []string {
+	return found(t, "(?m)^\\| `(\\w+)` \\| (?:gauge|counter|histogram) ", read(t, root+"docs/monitoring.md"))
 }

@@ -38,7 +38,7 @@ func TestLeavingTheQueueCallsARetryOff(t *testing.T) {
 
 func TestARefusedRetryIsReported(t *testing.T) {
 	r := newRig(t, timesOutAtOnce)
-	ann := r.join("ann", retrying(time.Second))
+	ann := r.join("ann", retrying(3*time.Second))
 	r.room(ann)
 	r.ok(ann.SetReady(r.ctx, true))
 	r.ok(ann.JoinQueue(r.ctx, "duel"))

@@ -157,6 +157,7 @@ func TestBackfillDataCannotGrowWithoutBound(t *testing.T) {
 
 func TestAPauseRefusesOnlyNewTickets(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *cluster) {
+		c.config.MaxTickets = 2
 		p, g, ctx := c.start(1).crowd(2), c.gateways[0], t.Context()
 		request := game.TicketRequest{Key: "first", Mode: "duel", Players: []game.TicketPlayer{{ID: "x"}}}
 		made, err := g.CreateTicket(ctx, request)
@@ -175,6 +176,8 @@ func TestAPauseRefusesOnlyNewTickets(t *testing.T) {
 		if _, err := g.CreateTicket(ctx, request); !errors.Is(err, protocol.Locked) {
 			t.Errorf("a new ticket got %v", err)
 		}
+		c.start(1).signIn("late", 1).expect("locked", `"queue/join","mode":"duel"`)
+		p[0].do(`"queue/leave"`)
 		c.must(g.SetPaused(ctx, "duel", false))
 		p[1].do(`"queue/join","mode":"duel"`)
 	})

@@ -20,8 +20,8 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/engine"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // Options configures a [Lobby], a [Matcher] or an [Audit].
@@ -52,7 +52,7 @@ func (o Options) realm() (engine.Realm, error) {
 	}
 	host, _ := os.Hostname() // it is only a label
 	log := cmp.Or(o.Logger, slog.New(slog.DiscardHandler)).With("realm", name)
-	s := store.New(o.Redis, name)
+	s := kv.New(o.Redis, name)
 	return engine.Realm{Name: name, Process: cmp.Or(o.Name, host), Store: s, Log: log, Now: s.Now}.Open(o.Config, o.Metrics)
 }
 

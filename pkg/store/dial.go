@@ -1,3 +1,6 @@
+// Package store connects a lobby to the Redis that holds its state: one node, Sentinel
+// or Cluster. [Dial] makes the client, and [Reach] and [Preflight] tell a program at
+// its start what is wrong with the server.
 package store
 
 import (
@@ -7,10 +10,9 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-)
 
-// ioTimeout is how long a stalled Redis can hold a request.
-const ioTimeout = 2 * time.Second
+	"github.com/foyer/foyer/pkg/internal/kv"
+)
 
 // Dial returns a client that fails fast and never resends a write by itself:
 //
@@ -77,6 +79,6 @@ func dialCluster(t target) (redis.UniversalClient, error) {
 
 func failFast(timeouts ...*time.Duration) {
 	for _, timeout := range timeouts {
-		*timeout = cmp.Or(*timeout, ioTimeout)
+		*timeout = cmp.Or(*timeout, kv.Timeout)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/foyer/foyer/internal/lobbytest"
 	"github.com/foyer/foyer/internal/redistest"
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
 	"github.com/foyer/foyer/pkg/store"
@@ -26,7 +27,7 @@ const password = "hunter2"
 func open(t *testing.T, url string) fixture {
 	client := must(store.Dial(url))
 	t.Cleanup(func() { _ = client.Close() })
-	return fixture{Store: store.New(client, "main"), t: t, redis: client}
+	return fixture{Store: kv.New(client, "main"), t: t, redis: client}
 }
 
 // grant makes the user of docs/redis.md on each node, with further rules.

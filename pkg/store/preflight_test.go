@@ -58,7 +58,7 @@ func TestPreflightNamesWhatTheUserLacksAndWritesNothing(t *testing.T) {
 	node := redistest.Start(t)
 	grant(false, "", node)
 	f := open(t, "redis://foyer:"+password+"@"+node.Addr)
-	if warnings := must(f.Preflight(t.Context(), 0)); len(warnings) > 0 {
+	if warnings := must(store.Preflight(t.Context(), f.redis, "main", 0)); len(warnings) > 0 {
 		t.Errorf("warnings: %q", warnings)
 	}
 	lacks := map[string]string{
@@ -75,7 +75,7 @@ func TestPreflightNamesWhatTheUserLacksAndWritesNothing(t *testing.T) {
 	}
 	for rules, want := range lacks {
 		grant(false, rules, node)
-		if _, err := f.Preflight(t.Context(), 1); !errors.Is(err, store.ErrForbidden) || !strings.Contains(err.Error(), want) {
+		if _, err := store.Preflight(t.Context(), f.redis, "main", 1); !errors.Is(err, store.ErrForbidden) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", rules, err, want)
 		}
 	}
@@ -87,12 +87,12 @@ func TestPreflightWarnsOfWhatItCanSee(t *testing.T) {
 	node := redistest.Start(t, "--maxmemory-policy", "allkeys-lru")
 	grant(false, "", node)
 	f := open(t, "redis://foyer:"+password+"@"+node.Addr)
-	if got := fmt.Sprint(must(f.Preflight(t.Context(), 2))); !strings.Contains(got, "allkeys-lru") || !strings.Contains(got, "waitReplicas is 2") {
+	if got := fmt.Sprint(must(store.Preflight(t.Context(), f.redis, "main", 2))); !strings.Contains(got, "allkeys-lru") || !strings.Contains(got, "waitReplicas is 2") {
 		t.Errorf("warnings: %s", got)
 	}
 	grant(false, "-info", node)
 	for _, f := range []fixture{f, open(t, redistest.Embedded(t))} {
-		if got := must(f.Preflight(t.Context(), 2)); len(got) > 0 {
+		if got := must(store.Preflight(t.Context(), f.redis, "main", 2)); len(got) > 0 {
 			t.Errorf("without INFO: %q", got)
 		}
 	}

@@ -22,6 +22,12 @@ func newSentinelClient(o *redis.FailoverOptions) *sentinelClient {
 	return c
 }
 
+// MasterAddress is how a realm learns that it has a new master.
+func (c *sentinelClient) MasterAddress() string {
+	address, _ := c.master.Load().(string)
+	return address
+}
+
 // masterNote stores the far end of each new connection. A failover closes the
 // pooled connections, so the next command brings the note up to date.
 type masterNote struct{ address *atomic.Value }

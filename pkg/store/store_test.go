@@ -12,11 +12,12 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/store"
 )
 
 type fixture struct {
-	*store.Store
+	*kv.Store
 	t     *testing.T
 	redis redis.UniversalClient
 }
@@ -26,7 +27,7 @@ func each(t *testing.T, test func(*testing.T, fixture)) {
 	redistest.Each(t, func(t *testing.T, url string) {
 		client := must(store.Dial(url))
 		t.Cleanup(func() { _ = client.Close() })
-		test(t, fixture{Store: store.New(client, "main"), t: t, redis: client})
+		test(t, fixture{Store: kv.New(client, "main"), t: t, redis: client})
 	})
 }
 
@@ -37,19 +38,19 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (f fixture) commit(build func(*store.Commit)) bool {
+func (f fixture) commit(build func(*kv.Commit)) bool {
 	c := f.NewCommit()
 	build(c)
-	return must(f.Apply(f.t.Context(), store.Lease{}, c))[0]
+	return must(f.Apply(f.t.Context(), kv.Lease{}, c))[0]
 }
 
-func (f fixture) read(name string) store.Record { return must(f.Read(f.t.Context(), name))[0] }
+func (f fixture) read(name string) kv.Record { return must(f.Read(f.t.Context(), name))[0] }
 
 func TestEachCommitOfABatchAppliesWholeOrNotAtAll(t *testing.T) {
 	each(t, func(t *testing.T, f fixture) {
 		sub := must(f.Subscribe(t.Context(), "news"))
 		defer sub.Close()
-		var commits []*store.Commit
+		var commits []*kv.Commit
 		for i, name := range []string{"a", "a", "b"} {
 			c := f.NewCommit()
 			c.Put(name, fmt.Append(nil, "\x00\xff", i))
@@ -58,7 +59,7 @@ func TestEachCommitOfABatchAppliesWholeOrNotAtAll(t *testing.T) {
 			c.Check(name, "") // added last, and still checked first
 			commits = append(commits, c)
 		}
-		if held := must(f.Apply(t.Context(), store.Lease{}, commits...)); !slices.Equal(held, []bool{true, false, true}) {
+		if held := must(f.Apply(t.Context(), kv.Lease{}, commits...)); !slices.Equal(held, []bool{true, false, true}) {
 			t.Errorf("held = %v", held)
 		}
 		got := fmt.Sprintf("%q %v %s", f.read("a").Data, must(f.Count(t.Context(), "index", "other")), must(sub.Next()))
@@ -70,14 +71,14 @@ func TestEachCommitOfABatchAppliesWholeOrNotAtAll(t *testing.T) {
 
 func TestAVersionNeverComesBack(t *testing.T) {
 	each(t, func(t *testing.T, f fixture) {
-		put := func(c *store.Commit) { c.Put("a", []byte("same")) }
+		put := func(c *kv.Commit) { c.Put("a", []byte("same")) }
 		f.commit(put)
 		first := f.read("a").Version
-		check := func(c *store.Commit) { c.Check("a", first) }
+		check := func(c *kv.Commit) { c.Check("a", first) }
 		if !f.commit(check) {
 			t.Error("the version that was read does not hold")
 		}
-		if f.commit(func(c *store.Commit) { c.Delete("a") }); f.read("a").Data != nil {
+		if f.commit(func(c *kv.Commit) { c.Delete("a") }); f.read("a").Data != nil {
 			t.Error("the record is still there")
 		}
 		if f.commit(put); f.commit(check) {
@@ -89,7 +90,7 @@ func TestAVersionNeverComesBack(t *testing.T) {
 func TestLargeCommitsReadsAndScans(t *testing.T) {
 	each(t, func(t *testing.T, f fixture) {
 		names := make([]string, 2500) // more arguments than Lua can unpack
-		f.commit(func(c *store.Commit) {
+		f.commit(func(c *kv.Commit) {
 			for i := range names {
 				names[i] = fmt.Sprint(i)
 				c.Put(names[i], []byte(names[i]))
@@ -97,7 +98,7 @@ func TestLargeCommitsReadsAndScans(t *testing.T) {
 			}
 		})
 		scores := map[string]int64{}
-		must(0, f.Scan(t.Context(), "all", func(page []store.Entry) error {
+		must(0, f.Scan(t.Context(), "all", func(page []kv.Entry) error {
 			for _, e := range page {
 				scores[e.Member] = e.Score
 			}
@@ -118,7 +119,7 @@ func TestAnOldTermChangesNothing(t *testing.T) {
 			t.Fatalf("won %v, then %v: %v", won, again, err)
 		}
 		must(0, f.Renew(t.Context(), old, time.Millisecond))
-		var current store.Lease
+		var current kv.Lease
 		for won = false; !won && err == nil; {
 			current, won, err = f.Acquire(t.Context(), "lead", time.Hour)
 		}
@@ -126,7 +127,7 @@ func TestAnOldTermChangesNothing(t *testing.T) {
 		c.Put("a", []byte("late"))
 		_, err = f.Apply(t.Context(), old, c)
 		for _, err := range []error{err, f.Renew(t.Context(), old, time.Hour), f.Release(t.Context(), old)} {
-			if !errors.Is(err, store.ErrFenced) {
+			if !errors.Is(err, kv.ErrFenced) {
 				t.Errorf("the old term got %v", err)
 			}
 		}
@@ -138,7 +139,7 @@ func TestAnOldTermChangesNothing(t *testing.T) {
 
 func TestClaim(t *testing.T) {
 	each(t, func(t *testing.T, f fixture) {
-		f.commit(func(c *store.Commit) {
+		f.commit(func(c *kv.Commit) {
 			for i, name := range []string{"a", "b", "c"} {
 				c.Add("due", name, int64(1000+i))
 			}
@@ -156,7 +157,7 @@ func TestClaim(t *testing.T) {
 			{100, "[] 5000"},     // a process that was paused does not turn time back
 			{5001, "[b] 5000"},
 		} {
-			due, resumed, err := f.Claim(t.Context(), store.Claim{Index: "due", Now: step.now, For: 500 * time.Millisecond, Limit: 2, Silence: time.Second})
+			due, resumed, err := f.Claim(t.Context(), kv.Claim{Index: "due", Now: step.now, For: 500 * time.Millisecond, Limit: 2, Silence: time.Second})
 			if got := fmt.Sprint(due, " ", resumed); got != step.want || err != nil {
 				t.Errorf("at %d: %s, %v; want %s", step.now, got, err, step.want)
 			}
@@ -175,7 +176,7 @@ func TestASubscriptionFailsRatherThanMissAMessage(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			each(t, func(t *testing.T, f fixture) {
-				publish := func(c *store.Commit) { c.Publish("news", []byte("x")) }
+				publish := func(c *kv.Commit) { c.Publish("news", []byte("x")) }
 				sub := must(f.Subscribe(t.Context(), "news"))
 				defer sub.Close()
 				f.commit(publish)
@@ -198,7 +199,7 @@ func TestNowFollowsRedis(t *testing.T) {
 	server.SetTime(remote)
 	client := must(store.Dial("redis://" + server.Addr()))
 	defer func() { _ = client.Close() }()
-	s := store.New(client, "main")
+	s := kv.New(client, "main")
 	must(0, s.SyncClock(t.Context()))
 	if off := time.UnixMilli(s.Now()).Sub(remote).Abs(); off > time.Minute {
 		t.Errorf("Now is %v from Redis's clock", off)

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/redistest"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/store"
 )
 
@@ -47,7 +48,7 @@ func (f fixture) follows(from, to *redistest.Node, move func()) {
 	if shard := must(f.Shard(ctx)); shard != from.Addr {
 		f.t.Errorf("the shard is %s, want %s", shard, from.Addr)
 	}
-	if warnings := must(f.Preflight(ctx, 1)); len(warnings) > 0 {
+	if warnings := must(store.Preflight(ctx, f.redis, "main", 1)); len(warnings) > 0 {
 		f.t.Errorf("warnings: %q", warnings)
 	}
 	idle := must(f.Subscribe(ctx, "idle"))
@@ -62,14 +63,14 @@ func (f fixture) follows(from, to *redistest.Node, move func()) {
 	until(f.t, "the old subscription's end", func() bool { return len(ended) == 1 })
 	f.t.Logf("followed %v after the move; the subscription said: %v", time.Since(moved), <-ended)
 
-	var sub *store.Subscription
+	var sub *kv.Subscription
 	until(f.t, "a subscription", func() (ok bool) { sub, _ = f.Subscribe(ctx, "news"); return sub != nil })
 	defer sub.Close()
-	f.commit(func(c *store.Commit) { c.Publish("news", []byte("moved")) })
+	f.commit(func(c *kv.Commit) { c.Publish("news", []byte("moved")) })
 	if got := string(must(sub.Next())); got != "moved" {
 		f.t.Errorf("heard %q", got)
 	}
-	f.commit(func(c *store.Commit) { c.Forget("news") })
+	f.commit(func(c *kv.Commit) { c.Forget("news") })
 }
 
 func sentinelFailover(t *testing.T, fail func(redistest.Sentinel)) {
@@ -116,34 +117,34 @@ func slotMove(t *testing.T) {
 	f, ctx := open(t, url), t.Context()
 	shards := map[string]bool{}
 	for i := range 10 {
-		shards[must(store.New(f.redis, fmt.Sprint("realm", i)).Shard(ctx))] = true
+		shards[must(kv.New(f.redis, fmt.Sprint("realm", i)).Shard(ctx))] = true
 	}
 	if len(shards) != 3 {
 		t.Errorf("realms are on %v", shards)
 	}
 	playAcross(t, url, func() {
-		f.commit(func(c *store.Commit) { c.Put("a", []byte("old")); c.Put("b", nil) })
+		f.commit(func(c *kv.Commit) { c.Put("a", []byte("old")); c.Put("b", nil) })
 		// Every key of this commit exists, but it uses one after deleting it.
 		rewrite := f.NewCommit()
 		rewrite.Delete("a")
 		rewrite.Put("a", []byte("new"))
 		f.follows(c.Masters[0], c.Masters[1], func() {
 			finish := c.Migrate()
-			if _, err := f.Apply(ctx, store.Lease{}, rewrite); !redis.HasErrorPrefix(errors.Unwrap(err), "TRYAGAIN") || string(f.read("a").Data) != "old" {
+			if _, err := f.Apply(ctx, kv.Lease{}, rewrite); !redis.HasErrorPrefix(errors.Unwrap(err), "TRYAGAIN") || string(f.read("a").Data) != "old" {
 				t.Errorf("in an open migration a commit gives %v and leaves %q", err, f.read("a").Data)
 			}
 			c.Masters[0].Do("config", "resetstat")
 			waiting := make(chan error, 3)
 			go func() { _, err := f.Read(ctx, "b", "missing"); waiting <- err }()
 			c.Masters[0].Until("cmdstat_mget", "info", "commandstats")
-			go func() { _, err := f.Apply(ctx, store.Lease{}, rewrite); waiting <- err }()
-			go func() { _, err := f.ApplyReplicated(ctx, 0, store.Lease{}, rewrite); waiting <- err }()
+			go func() { _, err := f.Apply(ctx, kv.Lease{}, rewrite); waiting <- err }()
+			go func() { _, err := f.ApplyReplicated(ctx, 0, kv.Lease{}, rewrite); waiting <- err }()
 			finish()
 			if err := errors.Join(<-waiting, <-waiting, <-waiting); err != nil || string(f.read("a").Data) != "new" {
 				t.Errorf("requests across the move: %v", err)
 			}
 		})
-		f.commit(func(c *store.Commit) { c.Delete("a"); c.Delete("b") })
+		f.commit(func(c *kv.Commit) { c.Delete("a"); c.Delete("b") })
 	})
 	for _, master := range c.Masters {
 		for _, denial := range must(master.Admin.ACLLog(ctx, 100).Result()) {
@@ -174,11 +175,11 @@ func TestAScriptIsNotResentAfterALostReply(t *testing.T) {
 }
 
 func runsOnce(t *testing.T, client redis.UniversalClient, proxy *redistest.Proxy) {
-	s := store.New(client, "main")
+	s := kv.New(client, "main")
 	c := s.NewCommit()
 	c.Publish("once", nil)
 	proxy.DropScriptReply("once")
-	_, err := s.Apply(t.Context(), store.Lease{}, c)
+	_, err := s.Apply(t.Context(), kv.Lease{}, c)
 	if runs := client.HGet(t.Context(), "foyer:{main}:heads", "foyer:{main}:c:once").Val(); err == nil || runs != "1" {
 		t.Errorf("the script ran %s times, with error %v", runs, err)
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // Audit checks every invariant of a realm, changing nothing, and returns what is
@@ -37,7 +37,7 @@ func (r Realm) Audit(ctx context.Context) ([]string, error) {
 		if index == state.Matchers {
 			continue
 		}
-		if err := r.Store.Scan(ctx, index, func(page []store.Entry) error {
+		if err := r.Store.Scan(ctx, index, func(page []kv.Entry) error {
 			for _, entry := range page {
 				suspects[entry.Member] = append(suspects[entry.Member], index)
 			}
@@ -100,14 +100,14 @@ func (r Realm) auditPage(ctx context.Context, keys []string, seenIn map[string][
 var errLookOnly = errors.New("an audit changes nothing")
 
 // strays compares each record with what must and must not exist beside it.
-func (r Realm) strays(ctx context.Context, keys []string, stored []store.Record, seenIn map[string][]string) ([][]string, error) {
+func (r Realm) strays(ctx context.Context, keys []string, stored []kv.Record, seenIn map[string][]string) ([][]string, error) {
 	type claim struct {
 		of     int
 		wanted bool
 		what   string
 	}
 	var claims []claim
-	var probes []store.Probe
+	var probes []kv.Probe
 	for i, key := range keys {
 		record, err := state.Decode(key, stored[i].Data)
 		if err != nil {
@@ -121,12 +121,12 @@ func (r Realm) strays(ctx context.Context, keys []string, stored []store.Record,
 			wanted[entry.Index] = true
 		}
 		for index, want := range wanted {
-			claims, probes = append(claims, claim{i, want, "its entry in index " + index}), append(probes, store.Probe{Index: index, Member: key})
+			claims, probes = append(claims, claim{i, want, "its entry in index " + index}), append(probes, kv.Probe{Index: index, Member: key})
 		}
 		if gateway, _ := record.(*state.Gateway); strings.HasPrefix(key, state.GatewayKey("")) {
-			claims, probes = append(claims, claim{i, gateway != nil && !gateway.Revoked, "its lease"}), append(probes, store.Probe{Lease: key})
+			claims, probes = append(claims, claim{i, gateway != nil && !gateway.Revoked, "its lease"}), append(probes, kv.Probe{Lease: key})
 			if gateway == nil {
-				claims, probes = append(claims, claim{i, false, "its channel"}), append(probes, store.Probe{Channel: key})
+				claims, probes = append(claims, claim{i, false, "its channel"}), append(probes, kv.Probe{Channel: key})
 			}
 		}
 	}

@@ -28,7 +28,8 @@ func (g *Gateway) Capacity(request protocol.Request) error {
 			return shed("the lobby has its most rooms, %d", g.Config().MaxRooms)
 		}
 	case *protocol.QueueJoin:
-		if queues[req.Mode].tickets >= g.Config().MaxTickets {
+		// A paused queue does not drain, so its rule refuses for good.
+		if queues[req.Mode].tickets >= g.Config().MaxTickets && !(*g.paused.Load())[req.Mode] {
 			return shed("the queue has its most tickets, %d", g.Config().MaxTickets)
 		}
 	default:

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 const (
@@ -53,7 +53,7 @@ type job struct {
 
 // term is on whose authority a committer commits.
 type term struct {
-	lease   store.Lease
+	lease   kv.Lease
 	gateway string
 }
 
@@ -162,7 +162,7 @@ func (c *committer) run(ctx context.Context) {
 			case <-ctx.Done():
 			}
 		case t == term{}:
-			c.fail(jobs, store.ErrFenced)
+			c.fail(jobs, kv.ErrFenced)
 		default:
 			began := time.Now()
 			c.commit(ctx, t, jobs)
@@ -191,7 +191,7 @@ func (c *committer) take(most int) ([]*job, term) {
 
 func (c *committer) commit(ctx context.Context, t term, jobs []*job) {
 	groups, err := c.newRound(t).play(ctx, jobs)
-	if errors.Is(err, store.ErrFenced) {
+	if errors.Is(err, kv.ErrFenced) {
 		c.fenced(t)
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
 		// Those who wait would each sit through the same timeout.

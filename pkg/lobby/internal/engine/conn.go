@@ -5,11 +5,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
 	"github.com/foyer/foyer/pkg/protocol"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 const (
@@ -223,7 +223,7 @@ func (c *Conn) submit(tag uint64, needs []string, rule func(tx *state.Tx, tag ui
 			return rule(tx, tag)
 		},
 		done: func(err error) {
-			if err != nil && !errors.Is(err, store.ErrFenced) { // a new link follows the fence
+			if err != nil && !errors.Is(err, kv.ErrFenced) { // a new link follows the fence
 				c.mu.Lock()
 				defer c.mu.Unlock()
 				c.release(tag, err)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // on any one process.
 func (g *Gateway) sweep(ctx context.Context) {
 	for g.Ready() == nil {
-		due, resumed, err := g.Store.Claim(ctx, store.Claim{Index: state.Deadlines, Now: g.Now(), For: claimFor, Limit: maxRound, Silence: outageAfter})
+		due, resumed, err := g.Store.Claim(ctx, kv.Claim{Index: state.Deadlines, Now: g.Now(), For: claimFor, Limit: maxRound, Silence: outageAfter})
 		if err != nil {
 			return
 		}

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // link is whether a gateway holds its lease and hears its channel.
@@ -73,7 +73,7 @@ func (g *Gateway) serve(ctx context.Context) error {
 	linkCtx, cut := context.WithCancelCause(ctx)
 	defer cut(nil)
 	sub, err := g.subscribe(linkCtx)
-	if errors.Is(err, store.ErrFenced) {
+	if errors.Is(err, kv.ErrFenced) {
 		if err = g.register(ctx); err == nil {
 			sub, err = g.subscribe(linkCtx)
 		}
@@ -83,6 +83,9 @@ func (g *Gateway) serve(ctx context.Context) error {
 	}
 	defer sub.Close()
 
+	if g.link.ups == 0 {
+		g.refreshOutlook(ctx) // so that the first request meets the pauses
+	}
 	for _, c := range g.connections() {
 		c.resync()
 	}
@@ -106,10 +109,10 @@ func (g *Gateway) serve(ctx context.Context) error {
 
 // subscribe renews the incarnation only once it hears its channel. A gateway that
 // can commit but not deliver must be taken for dead.
-func (g *Gateway) subscribe(ctx context.Context) (*store.Subscription, error) {
+func (g *Gateway) subscribe(ctx context.Context) (*kv.Subscription, error) {
 	id := g.committer.currentTerm().gateway
 	if id == "" {
-		return nil, store.ErrFenced
+		return nil, kv.ErrFenced
 	}
 	sub, err := g.Store.Subscribe(ctx, state.GatewayKey(id))
 	if err != nil {
@@ -127,6 +130,6 @@ func (g *Gateway) fenced(over term) {
 	g.link.mu.Lock()
 	defer g.link.mu.Unlock()
 	if g.link.cut != nil && over == g.committer.currentTerm() {
-		g.link.cut(store.ErrFenced)
+		g.link.cut(kv.ErrFenced)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/player"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // deadAfter is how long a gateway may miss its pulse before it is reaped.
@@ -23,7 +23,7 @@ func (g *Gateway) register(ctx context.Context) error {
 		record := &state.Gateway{ID: next.gateway}
 		g.describe(tx, record)
 		tx.Create(record)
-		tx.Also(func(c *store.Commit) { next.lease = c.Grant(record.Key()) })
+		tx.Also(func(c *kv.Commit) { next.lease = c.Grant(record.Key()) })
 		err := state.CheckFormat(tx)
 		secret = tx.Format().Secret
 		tx.NoteModes(record.Modes)
@@ -41,7 +41,7 @@ func (g *Gateway) renew(ctx context.Context) error {
 	return g.committer.do(ctx, job{urgent: true, rule: func(tx *state.Tx) error {
 		record := tx.FindGateway(tx.Gateway)
 		if record == nil {
-			return store.ErrFenced
+			return kv.ErrFenced
 		}
 		if before := record.Config; g.describe(tx, record) != before {
 			tx.NoteModes(record.Modes)
@@ -83,7 +83,7 @@ func (g *Gateway) retire(ctx context.Context) error {
 
 // reap drops every player of a gateway that can add no more, then removes it.
 func (g *Gateway) reap(ctx context.Context, id string) error {
-	err := g.Store.Scan(ctx, state.PlayersIndex(id), func(page []store.Entry) error {
+	err := g.Store.Scan(ctx, state.PlayersIndex(id), func(page []kv.Entry) error {
 		return cmp.Or(g.committer.forEach(membersOf(page), func(tx *state.Tx, key string) {
 			if p, ok := tx.Load(key).(*state.Player); ok && p.Route.Gateway == id {
 				player.Strand(tx, p)
@@ -97,7 +97,7 @@ func (g *Gateway) reap(ctx context.Context, id string) error {
 		if record := tx.FindGateway(id); record != nil {
 			tx.Delete(record)
 		}
-		tx.Also(func(c *store.Commit) {
+		tx.Also(func(c *kv.Commit) {
 			c.Revoke(state.GatewayKey(id))
 			c.Forget(state.GatewayKey(id))
 		})
@@ -110,7 +110,7 @@ func (g *Gateway) reap(ctx context.Context, id string) error {
 // one tries again.
 func (g *Gateway) dropStrays(ctx context.Context) {
 	id := g.committer.currentTerm().gateway
-	_ = g.Store.Scan(ctx, state.PlayersIndex(id), func(page []store.Entry) error {
+	_ = g.Store.Scan(ctx, state.PlayersIndex(id), func(page []kv.Entry) error {
 		records, err := g.readRecords(ctx, membersOf(page))
 		for _, record := range records {
 			if p, ok := record.(*state.Player); ok && p.Route.Gateway == id && g.conn(p.Route.Conn) == nil {

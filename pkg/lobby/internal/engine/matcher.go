@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 const (
@@ -46,7 +46,7 @@ type Matcher struct {
 
 // leader is a term as the leader of one mode.
 type leader struct {
-	lease  store.Lease
+	lease  kv.Lease
 	stop   context.CancelFunc
 	ended  chan struct{}
 	under  *settings
@@ -113,7 +113,7 @@ func (m *Matcher) Run(ctx context.Context) (fatal error) {
 	}
 	leave := m.Store.NewCommit()
 	leave.Remove(state.Matchers, m.listed)
-	_, _ = m.Store.Apply(last, store.Lease{}, leave)
+	_, _ = m.Store.Apply(last, kv.Lease{}, leave)
 	return fatal
 }
 
@@ -150,7 +150,7 @@ func (m *Matcher) elect(ctx context.Context) error {
 		if l.under == live && share[mode] == m.listed {
 			if err = m.Store.Renew(ctx, l.lease, leaderFor); err == nil {
 				continue
-			} else if !errors.Is(err, store.ErrFenced) {
+			} else if !errors.Is(err, kv.ErrFenced) {
 				return err
 			}
 		}
@@ -185,13 +185,13 @@ func (m *Matcher) enlist(ctx context.Context, entry string) ([]string, error) {
 	}
 	m.listed = entry
 	update.Add(state.Matchers, entry, m.Store.Now()+leaderFor.Milliseconds())
-	_, err = m.Store.Apply(ctx, store.Lease{}, update)
+	_, err = m.Store.Apply(ctx, kv.Lease{}, update)
 	return append(live, entry), err
 }
 
 func (r Realm) readMatchers(ctx context.Context) (live, dead []string, err error) {
 	now := r.Store.Now()
-	err = r.Store.Scan(ctx, state.Matchers, func(page []store.Entry) error {
+	err = r.Store.Scan(ctx, state.Matchers, func(page []kv.Entry) error {
 		for _, entry := range page {
 			if entry.Score < now {
 				dead = append(dead, entry.Member)

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // mirror follows a mirrored index: it subscribes to the changes, loads the
@@ -65,7 +65,7 @@ func (m *mirror[T]) follow(ctx context.Context) error {
 		// Some pages are decoded while Redis reads the next.
 		var pages errgroup.Group
 		pages.SetLimit(4)
-		err := m.Store.Scan(ctx, m.index, func(page []store.Entry) error {
+		err := m.Store.Scan(ctx, m.index, func(page []kv.Entry) error {
 			pages.Go(func() error { return m.load(ctx, page) })
 			return nil
 		})
@@ -78,7 +78,7 @@ func (m *mirror[T]) follow(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (m *mirror[T]) load(ctx context.Context, page []store.Entry) error {
+func (m *mirror[T]) load(ctx context.Context, page []kv.Entry) error {
 	records, err := m.readRecords(ctx, membersOf(page))
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (m *mirror[T]) update(change func()) {
 }
 
 // listen passes each message to hear until either fails.
-func listen(sub *store.Subscription, hear func([]byte) error) error {
+func listen(sub *kv.Subscription, hear func([]byte) error) error {
 	for {
 		message, err := sub.Next()
 		if err == nil {

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // readRecords reads outside any transaction. A record that is absent is nil, and
@@ -25,7 +25,7 @@ func (r Realm) readRecords(ctx context.Context, keys []string) ([]state.Record, 
 	return records, err
 }
 
-func membersOf(page []store.Entry) []string {
+func membersOf(page []kv.Entry) []string {
 	members := make([]string, len(page))
 	for i, entry := range page {
 		members[i] = entry.Member
@@ -36,7 +36,7 @@ func membersOf(page []store.Entry) []string {
 // readGateways returns those that have not been taken for dead.
 func (r Realm) readGateways(ctx context.Context) ([]*state.Gateway, error) {
 	byID := map[string]*state.Gateway{}
-	err := r.Store.Scan(ctx, state.Gateways, func(page []store.Entry) error {
+	err := r.Store.Scan(ctx, state.Gateways, func(page []kv.Entry) error {
 		records, err := r.readRecords(ctx, membersOf(page))
 		for _, record := range records {
 			if g, ok := record.(*state.Gateway); ok {
@@ -54,7 +54,7 @@ var errEnough = errors.New("enough has been read")
 // them. They come in no order, so that makes a fair sample.
 func (r Realm) readQueue(ctx context.Context, mode string, enough int) (map[string]*state.Ticket, error) {
 	tickets := map[string]*state.Ticket{}
-	err := r.Store.Scan(ctx, state.QueueIndex(mode), func(page []store.Entry) error {
+	err := r.Store.Scan(ctx, state.QueueIndex(mode), func(page []kv.Entry) error {
 		records, err := r.readRecords(ctx, membersOf(page[:min(len(page), enough-len(tickets))]))
 		for _, record := range records {
 			if t, ok := record.(*state.Ticket); ok {

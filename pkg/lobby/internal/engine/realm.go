@@ -11,15 +11,15 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/protocol"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // Realm is what gateways and matchers both run on.
 type Realm struct {
 	Name    string
 	Process string // what the operator calls this process
-	Store   *store.Store
+	Store   *kv.Store
 	Log     *slog.Logger
 	// Now is the time on Redis's clock, unless a test simulates one.
 	Now func() int64

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // round takes a batch of jobs from their reads to their commits:
@@ -21,14 +21,14 @@ import (
 //     the rules that it concerns.
 //  4. Send all the commits in one trip.
 type round struct {
-	store    *store.Store
+	store    *kv.Store
 	metrics  *metrics
-	lease    store.Lease
+	lease    kv.Lease
 	replicas int
 	env      state.Env
 	cells    map[string]*cell
-	spans    map[store.Span][]string
-	unread   []store.Span
+	spans    map[kv.Span][]string
+	unread   []kv.Span
 	wanted   []*cell
 	runs     []*run // finished, in order
 	reads    []*cell
@@ -101,7 +101,7 @@ func (r *round) play(ctx context.Context, jobs []*job) ([]*group, error) {
 		jobs = again
 	}
 	groups := r.join()
-	commits := make([]*store.Commit, len(groups))
+	commits := make([]*kv.Commit, len(groups))
 	for i, g := range groups {
 		commits[i] = r.commitOf(g)
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // group is the runs of one commit.
@@ -44,7 +44,7 @@ func (r *run) root() *run {
 	return r
 }
 
-func (r *round) commitOf(g *group) *store.Commit {
+func (r *round) commitOf(g *group) *kv.Commit {
 	commit := r.store.NewCommit()
 	var posts []state.Post // one for each channel
 	for _, this := range g.runs {
@@ -77,7 +77,7 @@ func (r *round) commitOf(g *group) *store.Commit {
 	return commit
 }
 
-func (r *round) apply(ctx context.Context, commits []*store.Commit) ([]bool, error) {
+func (r *round) apply(ctx context.Context, commits []*kv.Commit) ([]bool, error) {
 	defer observeSince(r.metrics.commits, time.Now())
 	if r.replicas > 0 {
 		return r.store.ApplyReplicated(ctx, r.replicas, r.lease, commits...)

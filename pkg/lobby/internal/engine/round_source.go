@@ -5,15 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/foyer/foyer/pkg/store"
+	"github.com/foyer/foyer/pkg/internal/kv"
 )
 
 // cell is the round's copy of a record.
 type cell struct {
 	key     string
 	known   bool
-	version store.Version // as fetched
-	data    []byte        // as the rules have left it; nil if absent
+	version kv.Version // as fetched
+	data    []byte     // as the rules have left it; nil if absent
 	written bool
 	first   *run   // the first run to touch it
 	checked *group // the last group to check it
@@ -58,7 +58,7 @@ func (r *round) Need(keys []string) {
 }
 
 // Members implements [state.Source].
-func (r *round) Members(span store.Span) []string {
+func (r *round) Members(span kv.Span) []string {
 	members, known := r.spans[span]
 	if !known {
 		if !slices.Contains(r.unread, span) {
@@ -74,7 +74,7 @@ func (r *round) readSpans(ctx context.Context) error {
 		return nil
 	}
 	if r.spans == nil {
-		r.spans = map[store.Span][]string{}
+		r.spans = map[kv.Span][]string{}
 	}
 	all, err := r.store.Members(ctx, r.unread...)
 	for i, members := range all {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 const (
@@ -67,7 +67,7 @@ func (r Realm) Status(ctx context.Context) (game.Status, error) {
 
 func (r Realm) measure(ctx context.Context, q *game.QueueStatus, now int64) error {
 	index := state.QueueIndex(q.Mode)
-	led, ledErr := r.Store.Exist(ctx, store.Probe{Lease: state.LeaderLease(q.Mode)})
+	led, ledErr := r.Store.Exist(ctx, kv.Probe{Lease: state.LeaderLease(q.Mode)})
 	size, sizeErr := r.Store.Count(ctx, index)
 	oldest, oldestErr := r.Store.Lowest(ctx, index)
 	tickets, ticketsErr := r.readQueue(ctx, q.Mode, statusSample)

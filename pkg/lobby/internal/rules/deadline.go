@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/finder"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/order"
@@ -8,7 +9,6 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/queue"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/room"
 	"github.com/foyer/foyer/pkg/lobby/internal/state"
-	"github.com/foyer/foyer/pkg/store"
 )
 
 // Sweep is what a gateway knows as it fires deadlines.
@@ -52,7 +52,7 @@ func (s Sweep) Fire(tx *state.Tx, key string) {
 	case *state.Gateway:
 		// The timer stays due, so another gateway reaps if this one dies too.
 		r.Revoked = true
-		tx.Also(func(c *store.Commit) { c.Revoke(key) })
+		tx.Also(func(c *kv.Commit) { c.Revoke(key) })
 		if r.ID != tx.Gateway {
 			tx.Mail(state.Item{Kind: state.TaskItem, Name: key}, state.Route{Gateway: tx.Gateway})
 		}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/foyer/foyer/pkg/store"
+	"github.com/foyer/foyer/pkg/internal/kv"
 )
 
 // Effects is what a finished transaction wants committed.
 type Effects struct {
 	Writes []Write
-	Steps  []func(*store.Commit)
+	Steps  []func(*kv.Commit)
 	Posts  []Post
 	Events []Event
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/foyer/foyer/pkg/store"
+	"github.com/foyer/foyer/pkg/internal/kv"
 )
 
 // The indexes of a realm. Their members are record keys.
@@ -140,14 +140,14 @@ func (tx *Tx) reindex(key string, was, now Record) {
 			before, old = old[i], slices.Delete(old, i, i+1)
 		}
 		if before.Index == "" || before.Score != e.Score {
-			tx.Also(func(c *store.Commit) { c.Add(e.Index, key, e.Score) })
+			tx.Also(func(c *kv.Commit) { c.Add(e.Index, key, e.Score) })
 		}
 		if !reflect.DeepEqual(before.Value, e.Value) {
 			tx.publish(e.Index, Change{Key: key, Value: Encode(e.Value)})
 		}
 	}
 	for _, e := range old {
-		tx.Also(func(c *store.Commit) { c.Remove(e.Index, key) })
+		tx.Also(func(c *kv.Commit) { c.Remove(e.Index, key) })
 		if e.Value != nil {
 			tx.publish(e.Index, Change{Key: key})
 		}

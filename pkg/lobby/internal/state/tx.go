@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/foyer/foyer/pkg/game"
-	"github.com/foyer/foyer/pkg/store"
+	"github.com/foyer/foyer/pkg/internal/kv"
 )
 
 // Env is what a rule knows besides the records.
@@ -28,7 +28,7 @@ type Source interface {
 	// Need announces records, so that one round trip fetches them all.
 	Need(keys []string)
 	// Members returns part of an index. No commit checks it.
-	Members(store.Span) []string
+	Members(kv.Span) []string
 	// AssumeAbsent saves the fetch of a key that was just drawn at random.
 	AssumeAbsent(key string)
 }
@@ -102,7 +102,7 @@ func (tx *Tx) Put(record Record) {
 func (tx *Tx) Delete(record Record) { tx.slot(record.Key()).record = nil }
 
 // Also adds a step to the commit that is not a change of a record.
-func (tx *Tx) Also(step func(*store.Commit)) { tx.effects.Steps = append(tx.effects.Steps, step) }
+func (tx *Tx) Also(step func(*kv.Commit)) { tx.effects.Steps = append(tx.effects.Steps, step) }
 
 func (tx *Tx) add(s *slot) {
 	const few = 16

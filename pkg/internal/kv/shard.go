@@ -1,10 +1,17 @@
-package store
+package kv
 
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// slotPatience is how long a request waits for a slot that is on the move.
+	slotPatience = time.Second
+	slotPause    = 25 * time.Millisecond
 )
 
 // Shard returns the address of the master that holds the realm, once it has
@@ -35,9 +42,8 @@ func (s *Store) master(ctx context.Context) (redis.UniversalClient, error) {
 
 func addressOf(node redis.UniversalClient) string {
 	switch node := node.(type) {
-	case *sentinelClient:
-		address, _ := node.master.Load().(string)
-		return address
+	case interface{ MasterAddress() string }:
+		return node.MasterAddress()
 	case *redis.Client:
 		return node.Options().Addr
 	}
@@ -57,4 +63,26 @@ func (s *Store) pubsub() (publish, subscribe string) {
 		return "SPUBLISH", "SSUBSCRIBE"
 	}
 	return "PUBLISH", "SUBSCRIBE"
+}
+
+// FollowSlot repeats a request while Redis Cluster turns it away because its
+// slot is moving or has moved. Such a request has not run, so a repeat is safe.
+func FollowSlot(ctx context.Context, client redis.UniversalClient, request func() error) error {
+	cluster, ok := client.(*redis.ClusterClient)
+	for deadline := time.Now().Add(slotPatience); ; {
+		err := request()
+		if !ok || !turnedAway(err) || time.Now().After(deadline) {
+			return err
+		}
+		cluster.ReloadState(ctx)
+		select {
+		case <-time.After(slotPause):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}
+
+func turnedAway(err error) bool {
+	return redis.HasErrorPrefix(err, "MOVED ") || redis.HasErrorPrefix(err, "ASK ") || redis.HasErrorPrefix(err, "TRYAGAIN")
 }

@@ -1,4 +1,4 @@
-package store
+package kv
 
 // keys builds every Redis key and channel of a realm. They share one hash tag,
 // so that a commit stays atomic on Redis Cluster. The tag comes first, so no

@@ -1,4 +1,4 @@
-package store
+package kv
 
 import (
 	"context"
@@ -9,14 +9,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// replicaTimeout is how long replicas get to confirm. It stays below ioTimeout.
+// replicaTimeout is how long replicas get to confirm. It stays below Timeout.
 const replicaTimeout = time.Second
 
 // ApplyReplicated is [Store.Apply], but fails unless so many replicas then hold all
 // that the commits wrote or checked. The commits may have applied all the same.
 func (s *Store) ApplyReplicated(ctx context.Context, replicas int, fence Lease, commits ...*Commit) (held []bool, err error) {
 	var write, wait *redis.Cmd
-	err = followSlot(ctx, s.redis, func() error {
+	err = FollowSlot(ctx, s.redis, func() error {
 		node, err := s.master(ctx)
 		if err != nil {
 			return err

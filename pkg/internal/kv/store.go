@@ -1,18 +1,21 @@
-// Package store keeps one realm's state in Redis, knowing nothing of games. It
-// offers versioned records, sorted indexes, commits that change both only if
-// what they read still holds, deadlines, leases and numbered channels.
+// Package kv keeps one realm's state in Redis, knowing nothing of games. It offers
+// versioned records, sorted indexes, commits that change both only if what they read
+// still holds, deadlines, leases and numbered channels.
 //
-// A program that embeds the lobby needs only [Dial], and may call [Reach] and
-// [Store.Preflight] at its start.
-package store
+// Its tests are in pkg/store, whose clients take it to every topology.
+package kv
 
 import (
 	"context"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
+
+// Timeout is how long a stalled Redis can hold a request.
+const Timeout = 2 * time.Second
 
 // pageSize bounds the work that one read asks of Redis.
 const pageSize = 1000

@@ -1,4 +1,4 @@
-package store
+package kv
 
 import (
 	"context"
@@ -36,7 +36,7 @@ type Subscription struct {
 // on is heard. The subscription ends with ctx, and must be closed.
 func (s *Store) Subscribe(ctx context.Context, channel string) (*Subscription, error) {
 	var sub *Subscription
-	err := followSlot(ctx, s.redis, func() (err error) {
+	err := FollowSlot(ctx, s.redis, func() (err error) {
 		sub, err = s.subscribe(ctx, channel)
 		return err
 	})
@@ -65,7 +65,7 @@ func (s *Store) subscribe(ctx context.Context, channel string) (*Subscription, e
 		<-sub.ctx.Done()
 		_ = sub.pubsub.Close() // only a close interrupts a read
 	})
-	_, err = sub.pubsub.ReceiveTimeout(sub.ctx, ioTimeout)
+	_, err = sub.pubsub.ReceiveTimeout(sub.ctx, Timeout)
 	if err == nil {
 		sub.first, err = s.head(sub.ctx, channel)
 	}
