@@ -29,20 +29,20 @@ func Example() {
 		},
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	go c.Run(ctx) //nolint:errcheck // the Error handler and the requests report why it stopped
 
 	if err := c.JoinQueue(ctx, "solo"); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	state, err := c.Wait(ctx, func(s client.State) bool { return s.Game != nil })
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println("playing", state.Game.Mode, "as", state.Game.Teams[0].Players[0].Data.Name)
 	if err := c.Bye(ctx); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	// Output: playing solo as Ann
 }
