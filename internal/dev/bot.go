@@ -19,7 +19,7 @@ type bot struct {
 
 	games    int
 	lastGame string
-	greeted  string // a player's id
+	greeted  []string // the ids of people in its room
 }
 
 var smallTalk = []string{"Good luck, have fun!", "Ready when you are.", "I only know five lines, and this is one.", "Beep. I mean: hello.", "One more game?"}
@@ -58,15 +58,18 @@ func (b *bot) host(ctx context.Context, s client.State) error {
 		return b.client.CreateRoom(ctx, *b.room)
 	}
 	members := s.Room.Members
-	newest := members[len(members)-1]
+	b.greeted = slices.DeleteFunc(b.greeted, func(id string) bool {
+		return !slices.ContainsFunc(members, func(m protocol.Member) bool { return m.ID == id })
+	})
+	// Several may have come since the bot last looked.
+	newcomer := slices.IndexFunc(members, func(m protocol.Member) bool { return !b.isBot(m.ID) && !slices.Contains(b.greeted, m.ID) })
 	switch {
 	case s.Room.Host != s.PlayerID: // it was away for too long
 		return b.client.LeaveRoom(ctx)
 	case !isReady(s):
 		return b.client.SetReady(ctx, true)
-	case newest.ID != b.greeted && !b.isBot(newest.ID):
-		b.greeted = newest.ID
-		return b.client.Chat(ctx, "Welcome, "+newest.Data.Name+"! We play as soon as you are ready.")
+	case newcomer >= 0:
+		return b.greet(ctx, members[newcomer])
 	case s.Room.Stage != protocol.StageLobby || len(members) < 2 || slices.ContainsFunc(members, func(m protocol.Member) bool { return !m.Ready }):
 		return b.await(ctx, s)
 	case len(b.modes) > 0:
@@ -76,6 +79,14 @@ func (b *bot) host(ctx context.Context, s client.State) error {
 		return b.client.StartRoom(ctx)
 	}
 	return b.await(ctx, s)
+}
+
+func (b *bot) greet(ctx context.Context, m protocol.Member) error {
+	err := b.client.Chat(ctx, "Welcome, "+m.Data.Name+"! We play as soon as you are ready.")
+	if err == nil {
+		b.greeted = append(b.greeted, m.ID)
+	}
+	return err
 }
 
 // follow keeps the bot ready in its leader's room.

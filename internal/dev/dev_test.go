@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -209,6 +210,38 @@ func TestABotsRoomIsFoundByRankGreetsAndPlays(t *testing.T) {
 	s.must(ann.SetReady(s.ctx, true))
 	receive(s, started)
 	s.await(ann, func(s client.State) bool { return s.Game == nil && s.Room.Stage == protocol.StageLobby })
+}
+
+func TestAHostGreetsEachOfThoseWhoComeTogether(t *testing.T) {
+	s := newStage(t, nil)
+	s.running.Go(func() error { return dev.Run(s.ctx, s.options) })
+	names := []string{"Ann", "Bob", "Cyd", "Dee"}
+	greeted := make(chan string, 100)
+	var people []*client.Client
+	for _, name := range names {
+		person := s.person(name, client.Handlers{Chat: func(c protocol.Chat) {
+			if strings.Contains(c.Text, name) {
+				greeted <- name
+			}
+		}})
+		s.must(person.WatchRooms(s.ctx, protocol.RoomFilter{}))
+		people = append(people, person)
+	}
+	s.await(people[0], func(s client.State) bool { return len(s.Rooms) == 4 })
+	var coming errgroup.Group
+	for _, person := range people {
+		coming.Go(func() error {
+			return person.FindRoom(s.ctx, protocol.RoomFind{Profiles: []string{"RankMatch"}, Props: map[string]int64{"rank": 1}})
+		})
+	}
+	s.must(coming.Wait())
+	var got []string
+	for range names {
+		got = append(got, receive(s, greeted))
+	}
+	if slices.Sort(got); !slices.Equal(got, names) {
+		t.Errorf("the host greeted %v", got)
+	}
 }
 
 func receive[T any](s *stage, from <-chan T) (value T) {
