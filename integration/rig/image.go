@@ -104,8 +104,10 @@ func pull(ctx context.Context, engine docker.APIClient, name string) error {
 // importLocal makes an image of this machine's own copy of a program. Its tag is a
 // hash of its content, so later runs reuse it until the program is upgraded.
 func importLocal(ctx context.Context, engine docker.APIClient, program string) (string, error) {
-	if _, err := lookPath(program); err != nil || runtime.GOOS != "linux" {
-		return "", fmt.Errorf("%w no Linux %s to make an image from", errUnavailable, program)
+	for _, needed := range []string{program, "timeout", "ldd"} {
+		if _, err := lookPath(needed); err != nil || runtime.GOOS != "linux" {
+			return "", fmt.Errorf("%w no Linux %s to make an image with", errUnavailable, needed)
+		}
 	}
 	root, err := rootFilesystem(program, "timeout")
 	if err != nil {
