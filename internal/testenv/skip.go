@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -19,7 +20,7 @@ func Skip(t testing.TB, reason string) {
 		t.Fatalf("CI is set, so this may not be skipped: %s", reason)
 	}
 	if path := os.Getenv("FOYER_SKIP_LOG"); path != "" {
-		if err := appendLine(path, reason); err != nil {
+		if err := appendLine(path, strings.ReplaceAll(reason, "\n", "; ")); err != nil {
 			t.Fatalf("record a skip: %v", err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // The test runs itself again, to see how a whole run ends after a skip.
 func TestSkipIsRecordedAndFailsUnderCI(t *testing.T) {
-	const reason = "duels: no opponent"
+	const reason = "duels: no opponent\nand no arena"
 	if os.Getenv("FOYER_TEST_CHILD") != "" {
 		testenv.Skip(t, reason)
 	}
@@ -20,7 +20,7 @@ func TestSkipIsRecordedAndFailsUnderCI(t *testing.T) {
 		ci, verdict, recorded string
 		passes                bool
 	}{
-		{ci: "", verdict: "SKIP", recorded: reason + "\n", passes: true},
+		{ci: "", verdict: "SKIP", recorded: "duels: no opponent; and no arena\n", passes: true},
 		{ci: "true", verdict: "FAIL"},
 	} {
 		log := filepath.Join(t.TempDir(), "skips")
