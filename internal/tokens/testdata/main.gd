@@ -1,4 +1,4 @@
-# Writes the manual's verdict on each line of tokens.txt to verdicts.txt.
+# Writes the manual's verdict on each line of tokens.txt to verdicts.txt, and the methods of Crypto to crypto.txt.
 extends SceneTree
 
 
@@ -11,6 +11,11 @@ func _init():
 		var claims = joins.verify(token, "m1", OS.get_unix_time())
 		verdicts.store_line("refused" if claims == null else "%s %d" % [claims["sub"], claims["team"]])
 	verdicts.close()
+	var methods: File = File.new()
+	methods.open("res://crypto.txt", File.WRITE)
+	for method in Crypto.new().get_method_list():
+		methods.store_line(method["name"])
+	methods.close()
 
 
 func _read(path: String) -> String:
