@@ -50,7 +50,8 @@ func NewCaller(attemptTimeout time.Duration, trust *tls.Config) *Caller {
 // Do sends a fresh request from build until it gets a final answer, or runs out of
 // attempts. It retries after a network error, a timeout, a 408, a 429 or a 5xx, and after a
 // 2xx whose body the optional check rejects. It never retries sooner than a Retry-After
-// header asks, and gives up at once if it cannot wait that long.
+// header asks, and gives up at once if it cannot wait that long. The error then has a method
+// RetryAfter, for a caller that tries again later.
 func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), check func(answer []byte) error) ([]byte, error) {
 	for attempt, backoff := 1, firstBackoff; ; attempt, backoff = attempt+1, 2*backoff {
 		request, err := build()
@@ -69,6 +70,9 @@ func (c *Caller) Do(ctx context.Context, build func() (*http.Request, error), ch
 			return answer, err
 		}
 		err = fmt.Errorf("attempt %d of %d: %w", attempt, attempts, failure.error)
+		if failure.wait > 0 {
+			err = busyError{err, failure.wait}
+		}
 		if attempt == attempts {
 			return nil, err
 		}

@@ -11,6 +11,17 @@ import (
 // maxRetryAfter bounds how long a server can make a call wait for its next attempt.
 const maxRetryAfter = 30 * time.Second
 
+// busyError is the failure of a call whose last answer had a Retry-After header.
+type busyError struct {
+	error
+	wait time.Duration
+}
+
+func (e busyError) Unwrap() error { return e.error }
+
+// RetryAfter returns how long the server asked to be left alone.
+func (e busyError) RetryAfter() time.Duration { return e.wait }
+
 // retryAfter reads the Retry-After header, which is a number of seconds or a date.
 // It returns 0 for one that is missing, unreadable or in the past.
 func retryAfter(header http.Header) time.Duration {

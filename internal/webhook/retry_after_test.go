@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -55,5 +56,14 @@ func TestAWaitThatIsTooLongEndsTheCallAtOnce(t *testing.T) {
 		if !strings.Contains(fmt.Sprint(err), "429 Too Many Requests, and its Retry-After of") {
 			t.Errorf("%s: got %v", header, err)
 		}
+	}
+}
+
+func TestTheLastAttemptsRetryAfterIsPassedOn(t *testing.T) {
+	t.Parallel()
+	_, err := post(t.Context(), backend(t, busy(429, ""), busy(429, ""), busy(429, "7")))
+	asked, _ := errors.AsType[busyError](err)
+	if _, refused := errors.AsType[*Refusal](err); !refused || asked.RetryAfter() != 7*time.Second {
+		t.Errorf("got %v with a wait of %v, want a refusal and 7s", err, asked.RetryAfter())
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/testkit/redistest"
+	"github.com/foyer/foyer/internal/webhook"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -131,6 +134,39 @@ func TestARefusedEventHoldsUpNoOtherAndIsGivenUp(t *testing.T) {
 			t.Errorf("after %d tries, the metrics are %v", backend.callsFor(refused), sums)
 		}
 	})
+}
+
+func TestAnEventWaitsAsLongAsItsWebhookAsks(t *testing.T) {
+	steps := []struct {
+		status     int
+		retryAfter string
+		pause      time.Duration
+	}{{429, "90", 90 * time.Second}, {503, "86400", 5 * time.Minute}, {404, "", 4 * time.Second}}
+	var calls atomic.Int32
+	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if call := int(calls.Add(1)); call <= len(steps) {
+			w.Header().Set("Retry-After", steps[call-1].retryAfter)
+			w.WriteHeader(steps[call-1].status)
+		}
+	}))
+	defer backend.Close()
+	c := unhurried(t)
+	client, err := webhook.New(backend.URL, []string{"whsec_YS10ZXN0LXdlYmhvb2sta2V5LW9mLTMyLWJ5dGVzISE="}, time.Minute)
+	c.must(err)
+	c.hooks.OnFinish = func(ctx context.Context, r game.Result) error {
+		_, err := client.Post(ctx, r.Match.ID, r)
+		return err
+	}
+	c.start(1).signIn("ann", 0).playAlone(1)
+	c.settle()
+	for i, step := range steps {
+		c.jump(step.pause - time.Millisecond)
+		early := int(calls.Load())
+		c.jump(time.Millisecond)
+		if early != i+1 || int(calls.Load()) != i+2 {
+			t.Fatalf("after a Retry-After of %q, the next try did not come after exactly %v", step.retryAfter, step.pause)
+		}
+	}
 }
 
 func TestAnotherGatewayTakesOverTheWaitingEvents(t *testing.T) {

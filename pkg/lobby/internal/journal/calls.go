@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -111,7 +112,22 @@ func (t *term) called(p *pending, event *record.Event, failure error) {
 		log.Error("giving up on telling the backend")
 		return
 	}
-	p.due = t.realm.Now() + loop.Backoff(p.tries, maxPause).Milliseconds()
+	p.due = t.realm.Now() + pauseAfter(p.tries, failure).Milliseconds()
 	t.backlog.schedule(p)
 	log.Warn("the backend did not take an event, which will be tried again")
+}
+
+// retryAfterError is a hook's failure that says when the backend wants the next try.
+type retryAfterError interface {
+	error
+	RetryAfter() time.Duration
+}
+
+// pauseAfter returns the wait before an event's next try. The backend can lengthen it, up to maxPause.
+func pauseAfter(tries int, failure error) time.Duration {
+	pause := loop.Backoff(tries, maxPause)
+	if asked, ok := errors.AsType[retryAfterError](failure); ok {
+		return max(pause, min(asked.RetryAfter(), maxPause))
+	}
+	return pause
 }
