@@ -1,6 +1,9 @@
 package godot_test
 
 import (
+	"crypto/x509"
+	"encoding/pem"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -10,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/foyer/foyer/integration/rig"
+	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/testkit/promises"
 	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/internal/testkit/testenv"
@@ -26,7 +30,9 @@ func TestUnderGodot(t *testing.T) {
 	for _, dir := range []string{"addons", "test", "../transcripts"} {
 		rig.Must(t, os.CopyFS(filepath.Join(project, filepath.Base(dir)), os.DirFS(dir)))
 	}
-	rig.Must(t, os.WriteFile(filepath.Join(project, "project.godot"), []byte("config_version=4\n"), 0o600))
+	trusted := writeCertificate(t, filepath.Join(project, "trusted.crt"))
+	settings := "config_version=4\n[network]\nssl/certificates=\"res://trusted.crt\"\n"
+	rig.Must(t, os.WriteFile(filepath.Join(project, "project.godot"), []byte(settings), 0o600))
 	godot := func(t *testing.T, script string, env ...string) *testenv.Process {
 		cmd := exec.Command("godot3-server", "--path", project, "--script", "res://test/"+script)
 		home := t.TempDir()
@@ -68,6 +74,37 @@ func TestUnderGodot(t *testing.T) {
 		expectPass(t, godot(t, "sample.gd", "WEST="+socket(west), "ANN="+d.Token("cy"), "BOB="+d.Token("dee")))
 		d.Audit()
 	})
+	t.Run("wss", func(t *testing.T) {
+		t.Parallel()
+		d := rig.Deploy(t, redistest.Real(t), rules)
+		start := func(certificate string) (program *rig.Program, port string) {
+			program = d.StartGateway("--https", "--tls-cert", certificate, "--tls-key", certificate)
+			_, port, err := net.SplitHostPort(program.Listen())
+			rig.Must(t, err)
+			return program, port
+		}
+		east, eastPort := start(trusted)
+		_, westPort := start(trusted)
+		_, strangerPort := start(writeCertificate(t, filepath.Join(t.TempDir(), "stranger.crt")))
+
+		game := godot(t, "secure.gd", "EAST="+eastPort, "WEST="+westPort, "STRANGER="+strangerPort, "ANN="+d.Token("ann"), "BOB="+d.Token("bob"))
+		game.Find(`(kill) east`)
+		east.Kill()
+		expectPass(t, game)
+	})
+}
+
+// writeCertificate writes a new certificate for localhost to a file. It returns another, which also has the key.
+func writeCertificate(t *testing.T, path string) (withKey string) {
+	made, err := gateway.SelfSigned()
+	rig.Must(t, err)
+	key, err := x509.MarshalPKCS8PrivateKey(made.Certificates[0].PrivateKey)
+	rig.Must(t, err)
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: made.Certificates[0].Certificate[0]})
+	rig.Must(t, os.WriteFile(path, certificate, 0o600))
+	withKey = filepath.Join(t.TempDir(), "pair.pem")
+	rig.Must(t, os.WriteFile(withKey, append(certificate, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
+	return withKey
 }
 
 const (
@@ -82,8 +119,8 @@ modes: [{id: duel, teams: 2, teamSize: 1}]
 serverKey: ` + serverKey
 )
 
-func socket(gateway *rig.Program) string {
-	return "ws://" + gateway.AwaitOutput(`"gateway started" listen=(\S+)\s`)[1] + "/v1/ws"
+func socket(program *rig.Program) string {
+	return "ws://" + program.AwaitOutput(`"gateway started" listen=(\S+)\s`)[1] + "/v1/ws"
 }
 
 // expectPass also reads the output, since Godot carries on after an error in a script.
