@@ -152,7 +152,12 @@ func Check(path string) (c Config, warnings []error, err error) {
 	if err != nil {
 		return Config{}, nil, err
 	}
-	for _, warning := range c.Warnings() {
+	found := append(c.Warnings(), c.Start.Warnings("start")...)
+	for i := range c.Modes {
+		start := c.ModeStarts[c.Modes[i].ID]
+		found = append(found, start.Warnings(fmt.Sprintf("modes[%d].start", i))...)
+	}
+	for _, warning := range found {
 		warnings = append(warnings, inFile(path, d.locate(warning, "")))
 	}
 	return c, warnings, nil

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/foyer/foyer/internal/webhook"
+	"github.com/foyer/foyer/pkg/game"
 )
 
 // Start is a start hook of one kind, or none. Each kind has a key here, a case in
@@ -37,6 +38,11 @@ func (s *Start) validate(path string) error {
 		s.Agones.validate(path+".agones"),
 		require(s.AttemptTimeout > 0, path+".attemptTimeout", "must be more than 0s, not %v", s.AttemptTimeout),
 	)
+}
+
+// Warnings lists what is valid in the hook at path, but probably not meant.
+func (s *Start) Warnings(path string) []*game.FieldError {
+	return s.Agones.warnings(path + ".agones")
 }
 
 func (s *Start) describe() string {

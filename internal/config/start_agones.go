@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/foyer/foyer/internal/webhook"
+	"github.com/foyer/foyer/pkg/game"
 )
 
 // serviceAccount is where Kubernetes puts a pod's credentials.
@@ -188,6 +189,53 @@ func (r AgonesCounterRange) validate(path string) error {
 		require(r.MaxCount == 0 || r.MaxCount >= r.MinCount, path+".maxCount", "must not be below minCount"),
 		require(r.MaxAvailable == 0 || r.MaxAvailable >= r.MinAvailable, path+".maxAvailable", "must not be below minAvailable"),
 	)
+}
+
+// warnings names the selectors that would go on choosing a server however many games it has.
+// A region that inherits a selector together with its fault is not named again.
+func (a *Agones) warnings(path string) (all []*game.FieldError) {
+	if a == nil {
+		return nil
+	}
+	top := a.Pool("")
+	for _, region := range append([]string{""}, slices.Sorted(maps.Keys(a.Regions))...) {
+		pool, at, inherits := a.Pool(region), path, false
+		if region != "" {
+			at, inherits = path+".regions."+region, len(a.Regions[region].Selectors) == 0
+		}
+		for i, s := range pool.Selectors {
+			if s.GameServerState != "Allocated" || pool.limits(s) || inherits && !top.limits(s) {
+				continue
+			}
+			all = append(all, &game.FieldError{Path: fmt.Sprintf("%s.selectors[%d]", at, i), Problem: "takes Allocated servers, " +
+				"but neither metadata.labels nor counters takes a server out of its reach, so one server can get every match, each replacing the last"})
+		}
+	}
+	return all
+}
+
+// limits reports whether allocations take a server out of the selector's reach, by a label or a counter.
+func (p AgonesPool) limits(s AgonesSelector) bool {
+	labels := map[string]string{"foyer/match-id": "a new id"}
+	maps.Copy(labels, p.Metadata.Labels)
+	for key, wanted := range s.MatchLabels {
+		if value, set := labels[key]; set && value != wanted {
+			return true
+		}
+	}
+	for _, condition := range s.MatchExpressions {
+		value, set := labels[condition.Key]
+		listed := slices.Contains(condition.Values, value)
+		if set && (condition.Operator == "DoesNotExist" || condition.Operator == "In" && !listed || condition.Operator == "NotIn" && listed) {
+			return true
+		}
+	}
+	for name := range s.Counters {
+		if _, changed := p.Counters[name]; changed {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *Agones) describe() string {

@@ -2,6 +2,8 @@ package config
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -50,6 +52,42 @@ func TestBadAgonesChanges(t *testing.T) {
 	} {
 		if _, err := readText("start: {agones: {" + keys + "}}"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", keys, err, want)
+		}
+	}
+}
+
+func TestSelectingBusyAgonesServersWithoutALimitIsAWarning(t *testing.T) {
+	const (
+		lock   = "metadata: {labels: {free: 'no'}}"
+		count  = "counters: {games: {action: Increment, amount: 1}}"
+		warned = ":1: start.agones.selectors[0] takes Allocated servers"
+	)
+	busy := func(selector, changes string) string {
+		return "start: {agones: {selectors: [{gameServerState: Allocated, " + selector + "}], " + changes + "}}"
+	}
+	for text, want := range map[string]string{
+		"start: {agones: {selectors: [{gameServerState: Ready}, {}]}}":                 "",
+		busy("matchLabels: {free: 'yes'}", lock):                                       "",
+		busy("matchExpressions: [{key: free, operator: In, values: ['yes']}]", lock):   "",
+		busy("matchExpressions: [{key: free, operator: NotIn, values: ['no']}]", lock): "",
+		busy("matchExpressions: [{key: foyer/match-id, operator: DoesNotExist}]", ""):  "",
+		busy("counters: {games: {minAvailable: 1}}", count):                            "",
+		busy("", ""):                            warned,
+		busy("", count+", "+lock):               warned,
+		busy("matchLabels: {free: 'no'}", lock): warned,
+		busy("matchExpressions: [{key: free, operator: Exists}]", lock):                                    warned,
+		busy("counters: {rooms: {minAvailable: 1}}", count):                                                warned,
+		busy("", "regions: {eu: {namespace: eu}}"):                                                         warned,
+		busy("matchLabels: {free: 'yes'}", lock+", regions: {eu: {metadata: {labels: {a: b}}}}"):           "start.agones.regions.eu.selectors[0] takes",
+		"modes:\n- {id: a, teams: 2, teamSize: 1}\n- {id: b, teams: 2, teamSize: 1, " + busy("", "") + "}": ":3: modes[1].start.agones.selectors[0] takes",
+	} {
+		path := filepath.Join(t.TempDir(), "foyer.yaml")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, warnings, err := Check(path)
+		if err != nil || len(warnings) != min(len(want), 1) || !strings.Contains(fmt.Sprint(warnings), want) {
+			t.Errorf("%s: got %v, %v; want %q", text, warnings, err, want)
 		}
 	}
 }

@@ -5,6 +5,7 @@ package handoff
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/foyer/foyer/internal/config"
@@ -43,11 +44,17 @@ func Install(hooks *lobby.Hooks, c config.Handoff, keys signing.Ring, take TakeS
 	if err != nil {
 		return fmt.Errorf("the start hook: %w", err)
 	}
+	for _, warning := range c.Start.Warnings("start") {
+		slog.Warn(warning.Error())
+	}
 	s, needed := starters{usual: usual, byMode: map[string]starter{}, keys: keys}, usual != nil
 	for mode, own := range c.ModeStarts {
 		s.byMode[mode], err = newStarter(own, take, cas)
 		if err != nil {
 			return fmt.Errorf("the start hook of mode %s: %w", mode, err)
+		}
+		for _, warning := range own.Warnings("start") {
+			slog.Warn(warning.Error(), "mode", mode)
 		}
 		needed = needed || s.byMode[mode] != nil
 	}

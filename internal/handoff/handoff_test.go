@@ -94,6 +94,20 @@ func TestStartWebhook(t *testing.T) {
 	}
 }
 
+func TestSelectingBusyServersWithoutALimitStartsWithAWarning(t *testing.T) {
+	defer slog.SetDefault(slog.Default())
+	var log strings.Builder
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	hooks, err := install(t, `
+start: &busy {agones: {endpoint: "http://127.0.0.1:1", selectors: [{gameServerState: %s}]}}
+modes: [{id: duel, teams: 2, teamSize: 1, start: *busy}]`, "Allocated")
+	must(t, err)
+	const warning = `level=WARN msg="start.agones.selectors[0] takes Allocated servers`
+	if hooks.OnStart == nil || strings.Count(log.String(), warning) != 2 || strings.Count(log.String(), "mode=duel") != 1 {
+		t.Errorf("want a start hook, and a warning each for the usual one and the mode's; the log has %q", &log)
+	}
+}
+
 func TestAnAnswerThatGivesPlayersNothingIsLoggedOnce(t *testing.T) {
 	defer slog.SetDefault(slog.Default())
 	for answer, want := range map[string]int{`{"server":"hidden"}`: 1, `{"data":1,"more":2}`: 0, `{"data":null}`: 0, `{}`: 0, ``: 0} {
