@@ -21,7 +21,7 @@ type Realm struct {
 
 	db   *Database
 	name string
-	// Only Append uses this, and a lobby's calls of it do not overlap.
+	// Only KeepUp uses this, and a lobby's calls of it do not overlap.
 	prunedTo int64 // no event of the realm is left up to this seq
 }
 
@@ -55,25 +55,25 @@ func (r *Realm) Earlier(ctx context.Context, journal string, steps int) (cursor 
 	return cursor, err
 }
 
-// Append implements lobby.History. It then does a bounded share of the upkeep.
+// Append implements lobby.History.
 func (r *Realm) Append(ctx context.Context, journal, after string, events []game.Event) error {
-	if len(events) > 0 {
-		last := events[len(events)-1]
-		kept, err := r.applyErasures(ctx, journal, after, events)
-		if err == nil {
-			err = r.write(ctx, journal, after, func(tx *writeTx) error {
-				if err := r.undoLost(ctx, tx, events[0].Number); err != nil {
-					return err
-				}
-				return r.store(ctx, tx, journal, kept, last)
-			})
-		}
-		if err != nil {
-			return fmt.Errorf("store events: %w", err)
-		}
-		after = last.ID
+	if len(events) == 0 {
+		return nil
 	}
-	return r.keepUp(ctx, journal, after)
+	last := events[len(events)-1]
+	kept, err := r.applyErasures(ctx, journal, after, events)
+	if err == nil {
+		err = r.write(ctx, journal, after, func(tx *writeTx) error {
+			if err := r.undoLost(ctx, tx, events[0].Number); err != nil {
+				return err
+			}
+			return r.store(ctx, tx, journal, kept, last)
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("store events: %w", err)
+	}
+	return nil
 }
 
 // undoLost marks the stored events from a number on. If there are any, the journal uses their numbers again, because

@@ -93,8 +93,8 @@ func TestOldEventsAreDeletedWithTheirIndex(t *testing.T) {
 		}
 		expect(errors.Join(us.Append(ctx, "j", "", batch(1, 2, old)), eu.Append(ctx, "j", "", append(batch(1, 3, old), batch(4, 5, time.Now())...))), "eu 5", "us 2")
 		db.Keep(24 * time.Hour)
-		expect(eu.Append(ctx, "j", "5", nil), "eu 2", "us 2")
-		expect(us.Append(ctx, "j", "2", nil), "eu 2")
+		expect(eu.KeepUp(ctx, "j", "5"), "eu 2", "us 2")
+		expect(us.KeepUp(ctx, "j", "2"), "eu 2")
 	})
 }
 

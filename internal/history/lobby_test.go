@@ -133,6 +133,21 @@ func TestPlayGoesOnWhileTheDatabaseIsDown(t *testing.T) {
 	r.await("SELECT count(*) - max(number) FROM events", "0")
 }
 
+func TestAPruneThatFailsHoldsNoEventBack(t *testing.T) {
+	t.Parallel()
+	r := start(t, redistest.Embedded(t), sqltest.SQLite(t))
+	must(r.sql.Exec("CREATE TRIGGER stuck BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'stuck'); END"))
+	r.mute("old")
+	r.await(mutes, "old")
+	r.db.Keep(time.Nanosecond)
+	r.mute("new")
+	must(r.Records(r.t.Context(), "ann")) // which fails while the history is behind
+	r.awaitMetric("failures_total", 1)
+	r.await(mutes, "old", "new")
+	must(r.sql.Exec("DROP TRIGGER stuck"))
+	r.await(mutes)
+}
+
 func TestEventsThatFallOffTheJournalAreCounted(t *testing.T) {
 	t.Parallel()
 	redis := redistest.Start(t)

@@ -19,14 +19,21 @@ const (
 	rowsPerTransaction = 10_000
 )
 
-// keepUp copies the standings of closed seasons, and deletes the events that are past their retention.
-func (r *Realm) keepUp(ctx context.Context, journal, after string) error {
+// KeepUp copies some standings of closed seasons, and deletes some events that are past their retention.
+// A lobby calls it after each [Realm.Append], with the position that this has left.
+func (r *Realm) KeepUp(ctx context.Context, journal, after string) error {
 	write := func(change func(*writeTx) error) error { return r.write(ctx, journal, after, change) }
 	for began := time.Now(); ; {
 		copied, copyErr := r.copyStandings(ctx, write)
 		pruned, pruneErr := r.prune(ctx, write)
+		if copyErr != nil {
+			copyErr = fmt.Errorf("copy a season's standings: %w", copyErr)
+		}
+		if pruneErr != nil {
+			pruneErr = fmt.Errorf("delete old events: %w", pruneErr)
+		}
 		if err := errors.Join(copyErr, pruneErr); err != nil {
-			return fmt.Errorf("the history's upkeep: %w", err)
+			return err
 		}
 		if !copied && !pruned || time.Since(began) > upkeepFor {
 			return nil

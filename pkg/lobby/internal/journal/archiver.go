@@ -3,6 +3,7 @@ package journal
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -19,6 +20,12 @@ type History interface {
 	Position(ctx context.Context, journal string) (database, cursor string, err error)
 	Earlier(ctx context.Context, journal string, steps int) (cursor string, err error)
 	Append(ctx context.Context, journal, after string, events []game.Event) error
+}
+
+// upkeeper is a [History] that has work beside storing events, such as deleting old ones.
+type upkeeper interface {
+	// KeepUp does a bounded share of that work. It follows each Append that succeeds, with the new position.
+	KeepUp(ctx context.Context, journal, after string) error
 }
 
 const (
@@ -42,11 +49,11 @@ type Archiver struct {
 	commit  func(context.Context, realm.Rule) error // under the gateway's lease
 	secret  func() []byte
 
-	turn     chan struct{} // holds a value throughout a step
-	private  bool          // the history is this process's alone, so the reader's record is not used
-	failing  bool
-	watched  int64 // when [Archiver.watchForCopy] last looked
-	caughtUp atomic.Int64
+	turn                   chan struct{} // holds a value throughout a step
+	private                bool          // the history is this process's alone, so the reader's record is not used
+	failing, upkeepFailing bool
+	watched                int64 // when [Archiver.watchForCopy] last looked
+	caughtUp               atomic.Int64
 }
 
 // NewArchiver returns an archiver that works at each [Archiver.Step].
@@ -69,9 +76,15 @@ func (a *Archiver) Step(ctx context.Context) {
 		return
 	}
 	progress := record.Reader{Since: a.realm.Settings().Since}
-	if !a.private && !a.claim(ctx, &progress) {
-		a.watchForCopy(ctx, progress)
-		return
+	if !a.private {
+		ours, err := a.claim(ctx, &progress)
+		if err != nil {
+			return // Redis is away, which the gateway reports. It says nothing about the database.
+		}
+		if !ours {
+			a.watchForCopy(ctx, progress)
+			return
+		}
 	}
 	failure := a.catchUp(ctx, &progress)
 	a.caughtUp.Store(max(a.caughtUp.Load(), progress.CaughtUp))
@@ -95,7 +108,7 @@ func (a *Archiver) Step(ctx context.Context) {
 }
 
 // claim reads the reader's record into progress, and reports whether this gateway is at work.
-func (a *Archiver) claim(ctx context.Context, progress *record.Reader) bool {
+func (a *Archiver) claim(ctx context.Context, progress *record.Reader) (bool, error) {
 	var ours bool
 	saved, err := realm.Query(ctx, a.commit, func(tx *record.Tx) (record.Reader, error) {
 		r := a.reader(tx)
@@ -103,11 +116,11 @@ func (a *Archiver) claim(ctx context.Context, progress *record.Reader) bool {
 		return *r, nil
 	})
 	if err != nil {
-		return false
+		return false, err
 	}
 	*progress = saved
 	a.caughtUp.Store(saved.CaughtUp)
-	return ours
+	return ours, nil
 }
 
 func (a *Archiver) catchUp(ctx context.Context, progress *record.Reader) error {
@@ -143,8 +156,30 @@ func (a *Archiver) catchUp(ctx context.Context, progress *record.Reader) error {
 		}
 		progress.CaughtUp = now
 		a.count(page.EventPage)
+		a.keepUp(ctx, journal, after)
 	}
 	return nil
+}
+
+// keepUp gives a history its turn for upkeep. A failure there holds no event back, so it is reported apart.
+func (a *Archiver) keepUp(ctx context.Context, journal, after string) {
+	history, needsUpkeep := a.history.(upkeeper)
+	if !needsUpkeep {
+		return
+	}
+	failure := history.KeepUp(ctx, journal, after)
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return
+	case failure != nil && !a.upkeepFailing:
+		a.realm.Log.Error("the history's upkeep is failing; new events are still stored", "database", a.history.String(), "error", failure)
+	case failure == nil && a.upkeepFailing:
+		a.realm.Log.Info("the history's upkeep works again", "database", a.history.String())
+	}
+	a.upkeepFailing = failure != nil
+	if a.upkeepFailing {
+		a.realm.Metrics.HistoryFailures.Inc()
+	}
 }
 
 func (a *Archiver) count(page game.EventPage) {

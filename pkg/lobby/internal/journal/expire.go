@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/foyer/foyer/pkg/lobby/internal/realm"
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
@@ -23,10 +21,7 @@ func Expire(ctx context.Context, r *realm.Realm, a *Archiver) error {
 		if err != nil || reader == nil {
 			return err
 		}
-		// An entry's id begins with its time.
-		digits, _, _ := strings.Cut(cmp.Or(reader.Oldest, reader.Read), "-")
-		at, _ := strconv.ParseInt(digits, 10, 64)
-		before = min(before, at)
+		before = min(before, timeOf(cmp.Or(reader.Oldest, reader.Read)))
 	}
 	return r.Store.TrimJournal(ctx, math.MaxInt32, before)
 }
