@@ -7,11 +7,13 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/time/rate"
 
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/httpapi"
@@ -94,8 +96,15 @@ type route func(*lobby.Lobby, *http.Request) (answer any, err error)
 // streamed is an answer that writes its own JSON, since it may be too large to hold.
 type streamed func(io.Writer) error
 
+// warnEvery rations each route's warnings, since during an outage every request fails.
+const warnEvery = 10 * time.Second
+
 func (o Options) serve(call route) http.HandlerFunc {
 	checker := spelling.NewChecker(o.Logger)
+	warnings := rate.Sometimes{Interval: warnEvery}
+	warn := func(r *http.Request, cause error) {
+		warnings.Do(func() { o.Logger.Warn("API request failed", "route", r.Pattern, "error", cause) })
+	}
 	return func(w http.ResponseWriter, r *http.Request) {
 		realm, err := o.Realms.Pick(r)
 		if err != nil {
@@ -109,7 +118,7 @@ func (o Options) serve(call route) http.HandlerFunc {
 		case err != nil:
 			// The caller is told only to try again, so the cause goes to the log.
 			if protocol.AsError(err).Code == protocol.Unavailable {
-				o.Logger.Warn("API request failed", "route", r.Pattern, "error", err)
+				warn(r, err)
 			}
 			refuse(w, err)
 		case answer == nil:
@@ -117,7 +126,7 @@ func (o Options) serve(call route) http.HandlerFunc {
 		case isStream:
 			httpapi.Begin(w)
 			if err := stream(w); err != nil {
-				o.Logger.Warn("API request failed", "route", r.Pattern, "error", err)
+				warn(r, err)
 				panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
 			}
 		default:

@@ -3,6 +3,9 @@ package admin
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -50,6 +53,26 @@ func TestTheJournalIsPaged(t *testing.T) {
 	r.expect("GET", "/v1/events?realm=us", "", 200, `"items":[]`)
 	for query, want := range map[string]string{"cursor=abc": "cursor", "limit=1001": "limit must be from 1 to 1000", "type=match.end": `there is no \"match.end\"`, "after=1": "after"} {
 		r.expect("GET", "/v1/events?"+query, "", 400, want)
+	}
+}
+
+func TestRequestsToAHistoryThatIsDownAreLoggedOnce(t *testing.T) {
+	t.Parallel()
+	realms, db := start(t, redistest.Embedded(t)).realms, sqltest.History(t, sqltest.SQLite(t))
+	realms = httpapi.Realms{{Name: "eu", Lobby: realms[0].Lobby, History: db.Realm("eu")}}
+	_ = db.Close()
+	var log strings.Builder
+	api := New(Options{Realms: realms, Keys: []string{key}, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	for range 3 {
+		request, answer := httptest.NewRequest("GET", "/v1/players/ann/history", nil), httptest.NewRecorder()
+		request.Header.Set("Authorization", "Bearer "+key)
+		api.ServeHTTP(answer, request)
+		if answer.Code != http.StatusServiceUnavailable {
+			t.Errorf("got %d %s", answer.Code, answer.Body)
+		}
+	}
+	if strings.Count(log.String(), "database is closed") != 1 {
+		t.Errorf("the log has:\n%s", &log)
 	}
 }
 

@@ -10,6 +10,10 @@ import (
 
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/testkit/redistest"
+	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
+	"github.com/foyer/foyer/pkg/protocol"
+	"github.com/foyer/foyer/pkg/store"
 )
 
 // scopes returns the scopes that the file asks of an admin key for the operation.
@@ -76,4 +80,65 @@ func TestASupportToolCannotRewriteRatingsAndTheJournalNamesIt(t *testing.T) {
 	backend.expect("DELETE", "/v1/servers/any", "", 204, "")
 	api.as("new").expect("GET", "/v1/events?type=player.mute", "", 200, `"actor":"helpdesk"`)
 	api.as("new").expect("GET", "/v1/events?type=match.finish", "", 200, `"actor":"backend"`)
+}
+
+func TestTheJournalNamesTheKeyOfEachAct(t *testing.T) {
+	t.Parallel()
+	r := start(t, redistest.Embedded(t))
+	tool := serve(t, Options{Realms: r.realms, NamedKeys: []config.NamedKey{{Name: "tool", Key: config.Secrets{key}, Scopes: config.Scopes()}}})
+	match, _ := r.duel("ann", "bob")
+	host := r.player("cy")
+	if err := host.CreateRoom(r.context(), protocol.RoomCreate{Name: "den"}); err != nil {
+		t.Fatal(err)
+	}
+	room := host.State().Room.ID
+	for _, act := range []struct {
+		method, path, body string
+		status             int
+		event, subject     string
+	}{
+		{"POST", "/v1/matches/" + match + "/finish", `{"ranks":[0,1],"leavers":["bob"]}`, 200, "player.lock", "bob " + match},
+		{"POST", "/v1/matches/" + match + "/revert", "", 200, "match.revert", match},
+		{"DELETE", "/v1/players/bob/lock", "", 204, "player.unlock", "bob"},
+		{"PUT", annRating, `{"rating":1200}`, 200, "rating.change", "ann"},
+		{"DELETE", "/v1/rooms/" + room, "", 204, "room.close", "cy " + room},
+		{"PUT", "/v1/modes/duel/pause", "", 204, "mode.pause", "duel"},
+		{"DELETE", "/v1/modes/duel/pause", "", 204, "mode.resume", "duel"},
+		{"POST", "/v1/servers/eu-1/token", "{}", 200, "server.grant", "eu-1"},
+		{"DELETE", "/v1/servers/eu-1/token", "", 204, "server.revoke", "eu-1"},
+		{"POST", "/v1/announcements", `{"text":"hello"}`, 204, "realm.announce", "hello"},
+		{"POST", "/v1/leaderboards/duel/seasons/1/close", "", 200, "season.close", "duel"},
+		{"PUT", "/v1/players/di/attributes", `{"avoid":["ed"]}`, 200, "player.update", "di"},
+		{"PUT", "/v1/players/di/ban", "{}", 200, "player.ban", "di"},
+		{"DELETE", "/v1/players/di/ban", "", 204, "player.unban", "di"},
+		{"DELETE", "/v1/players/ed", "", 204, "player.erase", ""},
+	} {
+		tool.expect(act.method, act.path, act.body, act.status, "")
+		journal := string(tool.expect("GET", "/v1/events?type="+act.event, "", 200, `"actor":"tool"`).body)
+		for name := range strings.FieldsSeq(act.subject) {
+			if strings.Count(journal, `"actor"`) != 1 || !strings.Contains(journal, `"`+name+`"`) {
+				t.Errorf("want one %s that names %s, got %s", act.event, name, journal)
+			}
+		}
+	}
+}
+
+func TestTheJournalNamesWhoImportedRatings(t *testing.T) {
+	t.Parallel()
+	url := redistest.Embedded(t)
+	r := start(t, url)
+	client, err := store.Dial(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	ratings := []game.PlayerRating{{Player: "ann", Mode: "duel"}, {Player: "bob", Mode: "duel"}}
+	err = lobby.ImportRatings(lobby.WithActor(r.context(), config.ActorFoyerctl), lobby.Options{Redis: client, Realm: "eu", Config: rules()}, ratings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	events := read[game.EventPage](r.caller, "GET", "/v1/events?type=rating.import", "").Items
+	if len(events) != 1 || events[0].Actor != "foyerctl" || events[0].Pool != "duel" || events[0].Count != 2 || len(events[0].Players) > 0 {
+		t.Errorf("got %+v", events)
+	}
 }
