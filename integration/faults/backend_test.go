@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/protocol"
 )
 
 // backend plays the games, and reports each until Foyer acknowledges it.
@@ -26,6 +27,7 @@ type backend struct {
 	http         *http.Client
 	acknowledged atomic.Int64
 	running      sync.WaitGroup
+	players      map[string]*bot // by id; fixed before play begins
 
 	mu      sync.Mutex
 	games   map[string]finish
@@ -37,6 +39,7 @@ type finish struct {
 	sent    time.Time     // for the first time
 	answers []game.Result // two if it was repeated on purpose
 	refusal error         // the last, if no answer came after it
+	reports *reports      // the players' own, which came first, or nil
 }
 
 // status is an answer other than 200.
@@ -46,7 +49,7 @@ func (s status) Error() string { return fmt.Sprint("HTTP ", int(s)) }
 
 func newBackend(t *testing.T, address, key string) *backend {
 	b := &backend{
-		ctx: t.Context(), address: address, key: key, games: map[string]finish{}, playing: map[string]bool{},
+		ctx: t.Context(), address: address, key: key, games: map[string]finish{}, playing: map[string]bool{}, players: map[string]*bot{},
 		http: &http.Client{Timeout: 3 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	t.Cleanup(b.running.Wait)
@@ -81,7 +84,8 @@ func (b *backend) call(method, path, realm string, body, answer any) error {
 // join records that a player has arrived at a game's server. The first arrival begins the
 // game. A game whose finish Foyer did not recognize is played again if its players return,
 // as they may after a failover.
-func (b *backend) join(realm, id string) {
+func (b *backend) join(realm string, g *protocol.Game) {
+	id := g.ID
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.playing[id] || b.games[id].answers != nil {
@@ -95,6 +99,9 @@ func (b *backend) join(realm, id string) {
 				f.sent = time.Now()
 			}
 		})
+		if g.PlayerResults {
+			b.hearPlayers(realm, g)
+		}
 		if b.report(realm, id, true) && rand.N(10) == 0 {
 			b.report(realm, id, false)
 		}
@@ -102,11 +109,16 @@ func (b *backend) join(realm, id string) {
 	})
 }
 
-func (b *backend) report(realm, id string, first bool) (acknowledged bool) {
+// ranksOf returns how a game comes out.
+func ranksOf(id string) []int {
 	winner := int(id[0]) % 2
+	return []int{winner, 1 - winner}
+}
+
+func (b *backend) report(realm, id string, first bool) (acknowledged bool) {
 	for ; b.ctx.Err() == nil; pause(b.ctx, 200*time.Millisecond) {
 		var result game.Result
-		err := b.call("POST", "/v1/matches/"+id+"/finish", realm, game.Outcome{Ranks: []int{winner, 1 - winner}}, &result)
+		err := b.call("POST", "/v1/matches/"+id+"/finish", realm, game.Outcome{Ranks: ranksOf(id)}, &result)
 		if code, ok := errors.AsType[status](err); ok && code < 500 {
 			b.note(id, func(f *finish) { f.refusal = err })
 			return false

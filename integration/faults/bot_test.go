@@ -47,6 +47,7 @@ func (w *world) populate(realm string, duelists int) {
 			b := &bot{id: fmt.Sprintf("%s-%s-%d", realm, mode, len(w.bots)), realm: realm, mode: mode, alsoIn: alsoIn, queues: i == 0, accepts: true}
 			b.Client = w.connect(b, "", client.Handlers{Change: b.onChange, Error: b.onError, Start: func(protocol.Game) { b.games.Add(1) }})
 			w.bots, group = append(w.bots, b), append(group, b)
+			w.backend.players[b.id] = b
 		}
 		return group
 	}
@@ -69,6 +70,9 @@ func (w *world) populate(realm string, duelists int) {
 	}
 	add("undecided", 1)
 	add("undecided", 1)[0].accepts = false
+	for range 3 {
+		add(hosted, 1)
+	}
 	w.leavers[realm] = w.connect(&bot{id: realm + "-leaver", realm: realm}, "", client.Handlers{})
 }
 
@@ -94,7 +98,7 @@ func (w *world) connect(b *bot, resume string, on client.Handlers) *client.Clien
 	return c
 }
 
-func (b *bot) plays() bool { return b.mode == "duel" || b.mode == "2v2" }
+func (b *bot) plays() bool { return b.mode == "duel" || b.mode == "2v2" || b.mode == hosted }
 
 func (b *bot) begin(t *testing.T, backend *backend, think time.Duration) {
 	ended := make(chan struct{})
@@ -121,7 +125,7 @@ func (b *bot) act(ctx context.Context, backend *backend, s client.State, resting
 	asked, request, shown := time.Now(), "", true
 	switch {
 	case s.Game != nil:
-		backend.join(b.realm, s.Game.ID)
+		backend.join(b.realm, s.Game)
 	case s.Match != nil:
 		if b.accepts && !slices.Contains(s.Match.Accepted, b.id) {
 			request, err = "match/accept", b.Accept(ctx, s.Match.ID)
@@ -143,6 +147,8 @@ func (b *bot) act(ctx context.Context, backend *backend, s client.State, resting
 		b.note(anomaly{asked, request + " was acknowledged and had no effect"})
 	case errors.Is(err, protocol.NotReady), errors.Is(err, protocol.NotFound) && time.Until(time.UnixMilli(s.Match.Deadline)) <= 0:
 		pause(ctx, 100*time.Millisecond) // A member has just dropped, or the check has lapsed.
+	case errors.Is(err, protocol.RateLimited) && b.mode == hosted && request == "queue/join":
+		pause(ctx, time.Second) // Ending a game by a report spends an allowance, and these games are very short.
 	case err != nil:
 		b.note(anomaly{asked, fmt.Sprintf("%s was refused: %v", request, err)})
 		pause(ctx, 100*time.Millisecond)

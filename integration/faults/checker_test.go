@@ -86,6 +86,7 @@ type verdict struct {
 	ratings                 map[string][]game.Change // what each player's acknowledged results did, in order
 	medianWait, longestWait time.Duration            // from one game to the next, outages aside
 	greedyStarts            int
+	agreed, disputed        int // games whose players' reports had the right effect
 }
 
 type checker struct {
@@ -101,6 +102,7 @@ func check(h history) verdict {
 	c.findCallOffs()
 	c.checkStarts()
 	c.checkResults()
+	c.checkReports()
 	c.checkReservations()
 	c.checkService()
 	c.checkGreed()

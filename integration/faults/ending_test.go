@@ -19,7 +19,7 @@ import (
 var (
 	lasting = regexp.MustCompile(`^foyer:\{\w+\}:(r:rating/.*|r:format/|r:reader/.*|r:pool/.*|i:board/.*|r:waits/.*|r:bucket/.*|r:versions/|i:deadlines|heads|pulse|journal)$`)
 	// A debt takes up to some minutes to pay off, and the last audit checks that it has its deadline.
-	debts       = regexp.MustCompile(`^foyer:\{\w+\}:r:(player/greedy-|guesses/.*greedy-)\w+$`)
+	debts       = regexp.MustCompile(`^foyer:\{\w+\}:r:(player/greedy-|player/\w+-hosted-|guesses/.*greedy-)\w+$`)
 	ofProcesses = regexp.MustCompile(`^foyer:\{\w+\}:(r:gateway/.*|l:.*|i:election|i:gateways)$`)
 )
 
@@ -79,7 +79,7 @@ func (w *world) quiesce() {
 				queued++
 			}
 		}
-		s, matchable := b.State(), queued >= map[string]int{"duel": 2, "2v2": 4}[b.mode]
+		s, matchable := b.State(), queued >= map[string]int{"duel": 2, "2v2": 4, hosted: 2}[b.mode]
 		if !b.parked.Load() || b.plays() && (s.Match != nil || s.Game != nil || matchable) || len(s.Invites.All()) > 0 || !w.backend.idle() {
 			return "does not come to rest"
 		}

@@ -86,6 +86,10 @@ func (w *world) summarize(v verdict) {
 	w.t.Logf("forgiven over %d failovers, counted once for each player: %d losses, and no started game: %s",
 		w.injected["kill a master"]+w.injected["pause a master"], forgiven, byKind)
 	w.t.Logf("%d players were requeued by a lapsed check, and %d starts that the backend did not answer were called off", v.lapses, len(v.calledOff))
+	w.t.Logf("the players' reports finished %d games, and left %d disputed ones to the backend", v.agreed, v.disputed)
+	if v.agreed == 0 {
+		w.t.Errorf("seed %d: no game was finished by its players' reports", *seed)
+	}
 	w.t.Logf("from one game to an honest player's next, outages aside: median %.2f s, longest %.2f s", v.medianWait.Seconds(), v.longestWait.Seconds())
 	w.t.Logf("the greedy players were rate-limited %d times, called the start hook for %d games, and held at most %d of %d servers",
 		w.greedy.refusals.Load(), v.greedyStarts, w.greedy.mostHeld.Load(), fleetSize)

@@ -32,7 +32,8 @@ func validHistory() history {
 		match := game.Match{ID: id, Realm: "eu", Teams: []game.Team{{Players: []game.Player{{ID: "ann"}}}}}
 		h.starts = append(h.starts, rig.Event{Result: game.Result{Match: match}, Heard: second(4*i + 2)})
 		changes := map[string]game.Change{"ann": {Before: game.Rating{Games: i}, After: game.Rating{Games: i + 1}}}
-		h.finishes[id], last = finish{sent: second(4*i + 3), answers: []game.Result{{Changes: changes}}}, id
+		agreed := &reports{sent: second(4*i + 3), acknowledged: second(4*i + 3), status: game.MatchStatus{Stage: game.StageEnded, Ending: game.EndedByBackend, Changes: changes}}
+		h.finishes[id], last = finish{sent: agreed.sent, answers: []game.Result{{Changes: changes}}, reports: agreed}, id
 	}
 	return h
 }
@@ -64,6 +65,11 @@ func TestCheckerNamesEachKindOfHarm(t *testing.T) {
 		{"not rated once", false, func(h *history, _ []observation) {
 			h.finishes["a"] = finish{sent: second(3), answers: slices.Concat(h.finishes["a"].answers, h.finishes["b"].answers)}
 		}},
+		{"lost report", true, func(h *history, _ []observation) {
+			h.finishes["a"].reports.status = game.MatchStatus{Stage: game.StagePlaying}
+		}},
+		{"lost report", true, func(h *history, _ []observation) { h.finishes["a"].reports.status.Changes = nil }},
+		{"a dispute counted", false, func(h *history, _ []observation) { h.finishes["a"].reports.disputed = true }},
 		{"lost ticket", true, func(_ *history, s []observation) { s[1].match = "" }},
 		{"lost accept", true, func(_ *history, s []observation) { s[1].accepted = 2 }},
 		{"lost ticket, with a notice", true, func(_ *history, s []observation) {

@@ -26,7 +26,7 @@ const (
 	reconnectWindow = 10 * time.Second
 )
 
-// rules has two modes that are played, one whose ticket waits and one whose ready
+// rules has three modes that are played, one whose ticket waits and one whose ready
 // check stays open for the whole run.
 const rules = `
 realms: [eu, us, asia]
@@ -46,6 +46,7 @@ drain: {delay: 300ms, timeout: 1s}
 modes:
   - {id: duel, teams: 2, teamSize: 1, window: 1e6, maxWindow: 1e6}
   - {id: 2v2, teams: 2, teamSize: 2, window: 1e6, maxWindow: 1e6}
+  - {id: hosted, teams: 2, teamSize: 1, window: 1e6, maxWindow: 1e6, playerHosted: true, playerResults: true}
   - {id: unfilled, teams: 2, teamSize: 5, queueTimeout: 0s}
   - {id: undecided, teams: 2, teamSize: 1, readyCheck: 24h}
   - {id: twin-a, teams: 2, teamSize: 2, window: 1e6, maxWindow: 1e6, rating: {pool: 2v2}}
