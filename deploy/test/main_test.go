@@ -127,9 +127,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
+const stepTimeout = time.Minute
+
 // step returns a context that ends if a step of a test hangs.
 func step(t *testing.T) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), stepTimeout)
 	t.Cleanup(cancel)
 	return ctx
 }
@@ -137,15 +139,5 @@ func step(t *testing.T) context.Context {
 // eventually is for conditions that give no signal, such as a probe's.
 func eventually(t *testing.T, check func() error) {
 	t.Helper()
-	for ctx := step(t); ; {
-		err := check()
-		if err == nil {
-			return
-		}
-		select {
-		case <-ctx.Done():
-			t.Fatal(err)
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
+	testenv.Eventually(t, stepTimeout, check)
 }

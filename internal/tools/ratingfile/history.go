@@ -49,6 +49,11 @@ type entry struct {
 	TeamSizes  []int      `json:"teamSizes"`
 }
 
+// player is the part of a [game.Player] that a replay needs.
+type player struct {
+	ID string `json:"id"`
+}
+
 // match is the part of a [game.Match] that a replay needs. Decoding the rest would let a
 // line take far more memory than its size.
 type match struct {
@@ -57,9 +62,7 @@ type match struct {
 	Mode   string `json:"mode"`
 	RoomID string `json:"roomId"`
 	Teams  []struct {
-		Players []struct {
-			ID string `json:"id"`
-		} `json:"players"`
+		Players []player `json:"players"`
 	} `json:"teams"`
 }
 
@@ -145,11 +148,7 @@ func (h *historyReader) take(text []byte) error {
 	g := Game{Realm: e.Match.Realm, Mode: e.Match.Mode, Teams: e.Teams, Replaced: e.Replaced, Backfilled: e.Backfilled, TeamSizes: e.TeamSizes}
 	g.Leavers = e.Leavers
 	for _, team := range e.Match.Teams {
-		ids := make([]string, len(team.Players))
-		for i, player := range team.Players {
-			ids[i] = player.ID
-		}
-		g.Teams = append(g.Teams, ids)
+		g.Teams = append(g.Teams, idsOf(team.Players, func(p player) string { return p.ID }))
 	}
 	var ranks []float64
 	for _, rank := range e.Ranks {
@@ -211,12 +210,16 @@ func GameOf(e game.Event) (Game, bool) {
 	}
 	g := Game{Realm: e.Realm, Mode: e.Mode, Outcome: e.Outcome, Replaced: e.Replaced, Backfilled: e.Backfilled, TeamSizes: e.TeamSizes}
 	for _, team := range e.Match.Teams {
-		ids := make([]string, len(team.Players))
-		for i, player := range team.Players {
-			ids[i] = player.ID
-		}
-		g.Teams = append(g.Teams, ids)
+		g.Teams = append(g.Teams, idsOf(team.Players, func(p game.Player) string { return p.ID }))
 	}
 	g.Ranks = g.Ranks[:len(g.Teams)]
 	return g, true
+}
+
+func idsOf[Player any](players []Player, id func(Player) string) []string {
+	ids := make([]string, len(players))
+	for i, p := range players {
+		ids[i] = id(p)
+	}
+	return ids
 }
