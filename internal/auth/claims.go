@@ -109,7 +109,12 @@ func hasOneOf(claim any, values []string) bool {
 	switch claim := claim.(type) {
 	case []any:
 		return slices.ContainsFunc(claim, func(entry any) bool { return hasOneOf(entry, values) })
-	case string, bool, json.Number:
+	case bool:
+		return slices.ContainsFunc(values, func(text string) bool {
+			value, ok := config.ParseBool(text)
+			return ok && value == claim
+		})
+	case string, json.Number:
 		return slices.Contains(values, fmt.Sprint(claim))
 	}
 	return false

@@ -135,11 +135,12 @@ auth:
   claims:
     id: user.id
     name: https://game.example/profile.nick
-    require: {aud: live, tenant: [9007199254740993, eu]}
+    require: {aud: live, tenant: [9007199254740993, eu], verified: True, guest: no}
 `)
 	hello := func(changes ...any) lobby.Hello {
 		return hs256(t, secret, append([]any{
 			"sub", 7, "name", 7, "user", map[string]any{"id": "ann"}, "aud", []string{"foyer", "live"}, "tenant", 9007199254740993,
+			"verified", true, "guest", false,
 		}, changes...)...)
 	}
 	d, annie := newAdmitter(t, c), lobby.Identity{ID: "ann", Name: "Annie"}
@@ -148,6 +149,7 @@ auth:
 	d.admits(lobby.Hello{Token: must(Mint(c, annie, time.Minute))}, annie)
 	d.refuses(hello("tenant", 9007199254740992), protocol.Unauthorized, "tenant is not one")
 	d.refuses(hello("tenant", map[string]any{"eu": true}), protocol.Unauthorized, "tenant is not one")
+	d.refuses(hello("verified", false), protocol.Unauthorized, "verified is not one")
 	d.refuses(hello("user", "ann"), protocol.Unauthorized, "no user.id claim")
 	d.refuses(hello("user", map[string]any{"id": 7}), protocol.Unauthorized, "user.id must be a string")
 

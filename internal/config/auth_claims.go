@@ -2,8 +2,10 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/foyer/foyer/pkg/game"
 )
@@ -34,4 +36,16 @@ func (c *Claims) validate() error {
 		)
 	}
 	return err
+}
+
+// describe quotes each value, which shows a list that was typed without its brackets.
+func (c *Claims) describe() string {
+	parts := []string{
+		fmt.Sprintf("id from %q", cmp.Or(c.ID, "sub")),
+		choose(c.Name == NoClaim, "no name", fmt.Sprintf("name from %q", cmp.Or(c.Name, "name"))),
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Require)) {
+		parts = append(parts, fmt.Sprintf("%s among %q", name, []string(c.Require[name])))
+	}
+	return strings.Join(parts, "; ")
 }

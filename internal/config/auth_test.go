@@ -60,3 +60,11 @@ func TestBadSignInSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSummaryShowsHowClaimsWereRead(t *testing.T) {
+	c, err := readText("auth:\n  jwtSecret: a-secret-that-has-32-bytes-or-more\n  claims:\n    name: none\n    require:\n      a: [eu, us]\n      b: eu, us\n")
+	const want = `id from "sub"; no name; a among ["eu" "us"]; b among ["eu, us"]`
+	if err != nil || !strings.Contains(c.Summary(), want) {
+		t.Errorf("got %v and\n%s\nwant %s", err, c.Summary(), want)
+	}
+}

@@ -14,6 +14,12 @@ import (
 // which are unambiguous where only a boolean can be meant.
 var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
+// ParseBool reads true or false in any of the config's spellings.
+func ParseBool(text string) (value, ok bool) {
+	value, ok = booleans[strings.ToLower(text)]
+	return value, ok
+}
+
 // setScalar reads a node's text as v's type. Quotes make no difference, since
 // JSON needs them around ${NAME}.
 func setScalar(n *node, v reflect.Value, path string) error {
@@ -27,7 +33,7 @@ func setScalar(n *node, v reflect.Value, path string) error {
 		want, ok = "text", true
 		v.SetString(n.text)
 	case v.Kind() == reflect.Bool:
-		truth, known := booleans[strings.ToLower(text)]
+		truth, known := ParseBool(text)
 		want, ok = "true or false", known
 		v.SetBool(truth)
 	case v.CanFloat():

@@ -20,6 +20,9 @@ func (c *Config) Summary() string {
 	}
 	row("realms", "%s", joined(c.Realms))
 	row("sign-in", "%s", c.Auth.describe())
+	if c.Auth.Claims.IsSet() {
+		row("claims", "%s", c.Auth.Claims.describe())
+	}
 	row("admin API", "%s", c.describeAdminAPI())
 	row("start hook", "%s", c.Start.describe())
 	row("events", "%s", c.Events.describe())
