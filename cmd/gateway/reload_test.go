@@ -241,6 +241,15 @@ func TestAProvidersKeysOutliveAReloadAndSignInFollowsOne(t *testing.T) {
 	g.player("", as("cy", jwt.SigningMethodHS256, []byte(newKey)))
 }
 
+func TestAWrongProviderStopsAReload(t *testing.T) {
+	t.Parallel()
+	provider := httptest.NewServer(http.NotFoundHandler())
+	defer provider.Close()
+	g := startReloadable(t, programtest.ConfigFile(t, withGuests))
+	g.Reload(g.file, "auth: {issuer: i, audience: a, jwksUrl: '"+provider.URL+"'}", "auth.jwksUrl leads to no keys")
+	g.player("", nil) // as a guest
+}
+
 func TestTheDrainFollowsAReload(t *testing.T) {
 	t.Parallel()
 	g := startReloadable(t, programtest.ConfigFile(t, withGuests))

@@ -12,7 +12,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/foyer/foyer/internal/testkit/testenv"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -141,7 +143,9 @@ func checkUnits(t *testing.T, b *box) {
 // checkRefusals gives foyer-box bad input, none of which may disturb the running gateway.
 func checkRefusals(t *testing.T, b *box, backup string) {
 	gateway, certificate := b.running["foyer.service"], readText(t, b.path("etc/foyer/tls.pem"))
+	testenv.WriteCertificate(t, b.path("home/expired.pem"), time.Now().Add(-time.Hour), time.Now().Add(-time.Minute))
 	for want, commands := range map[string]string{
+		"has expired":          `cp expired.pem fullchain.pem; cp expired.pem privkey.pem; foyer-box certificate .`,
 		"is not a backup":      `head -c 2000 "$BACKUP" >cut.tar.gz; foyer-box restore cut.tar.gz`,
 		"redis.rdb is damaged": `mkdir bad; tar -C bad -xzf "$BACKUP"; truncate -s 100 bad/redis.rdb; tar -C bad -czf bad.tar.gz .; foyer-box restore bad.tar.gz`,
 		"is not the key of":    `cp /etc/foyer/tls.pem fullchain.pem; openssl genpkey -algorithm ed25519 -out privkey.pem; foyer-box certificate .`,

@@ -21,11 +21,11 @@ func (j *jwks) discover(ctx context.Context) (string, error) {
 	err = json.Unmarshal(body, &document)
 	switch {
 	case err != nil || document.JWKSURI == "":
-		return "", errors.New("discovery: the answer is not a JSON object with a jwks_uri")
+		return "", settingError{errors.New("discovery: the answer is not a JSON object with a jwks_uri")}
 	case document.Issuer != j.issuer:
-		return "", fmt.Errorf("discovery: the provider calls itself %.200q, which auth.issuer must match exactly", document.Issuer)
+		return "", settingError{fmt.Errorf("discovery: the provider calls itself %.200q, which auth.issuer must match exactly", document.Issuer)}
 	case isHTTPS(j.issuer) && !isHTTPS(document.JWKSURI):
-		return "", errors.New("discovery: the issuer uses https, but its jwks_uri does not")
+		return "", settingError{errors.New("discovery: the issuer uses https, but its jwks_uri does not")}
 	}
 	return document.JWKSURI, nil
 }

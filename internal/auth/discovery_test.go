@@ -124,3 +124,30 @@ func TestAnAnswerThatIsNoDiscoveryDocument(t *testing.T) {
 	d := newAdmitter(t, config.Auth{Discovery: true, Issuer: server.URL, Audience: []string{"foyer"}})
 	d.refuses((&provider{admitter: d}).token(newEdKey(t), "k"), protocol.Unavailable, "with a jwks_uri")
 }
+
+func TestOnlyAProvidersClearAnswerShowsThatASettingIsWrong(t *testing.T) {
+	t.Parallel()
+	issuer := startOpenIDProvider(t).issuer
+	answering := func(status int) string {
+		return serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }).URL + "/keys?key=hush"
+	}
+	for _, c := range []struct {
+		auth            config.Auth
+		refusal, logged string
+	}{
+		{auth: config.Auth{Discovery: true, Issuer: issuer}},
+		{auth: config.Auth{Discovery: true, Issuer: issuer + "/"}, refusal: "auth.issuer must match exactly"},
+		{auth: config.Auth{Discovery: true, Issuer: issuer + "/typo"}, refusal: "auth.issuer leads to no keys"},
+		{auth: config.Auth{JWKSURL: issuer + "/.well-known/openid-configuration"}, refusal: `a list of "keys"`},
+		{auth: config.Auth{JWKSURL: answering(http.StatusNotFound)}, refusal: "auth.jwksUrl leads to no keys"},
+		{auth: config.Auth{JWKSURL: answering(http.StatusForbidden)}, logged: "403"},
+		{auth: config.Auth{JWKSURL: answering(http.StatusBadGateway)}, logged: "502"},
+	} {
+		var log strings.Builder
+		err := CheckProvider(c.auth, slog.New(slog.NewTextHandler(&log, nil)))
+		said := fmt.Sprint(err, log.String())
+		if (err != nil) != (c.refusal != "") || (log.Len() > 0) != (c.logged != "") || !strings.Contains(said, c.refusal+c.logged) || strings.Contains(said, "hush") {
+			t.Errorf("%s%s: got %s, want %q", c.auth.Issuer, c.auth.JWKSURL, said, c.refusal+c.logged)
+		}
+	}
+}

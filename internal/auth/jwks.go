@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/webhook"
 )
 
@@ -29,6 +31,32 @@ const (
 // outageError means that a token could not be checked because the provider's keys are
 // unavailable. The token itself may be valid.
 type outageError struct{ error }
+
+// settingError is an answer of the provider's which shows that the config names it wrongly.
+type settingError struct{ error }
+
+// noSuchURL are the statuses that waiting will not mend. A 403 may come from a firewall.
+var noSuchURL = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusGone}
+
+// CheckProvider fetches the provider's keys once, and returns an error if its answer shows that a
+// setting is wrong. A provider that is down is only logged, since players may have other ways in.
+func CheckProvider(c config.Auth, log *slog.Logger) error {
+	if !c.HasJWKS() {
+		return nil
+	}
+	setting, url := "auth.jwksUrl", c.JWKSURL
+	if c.Discovery {
+		setting, url = "auth.issuer", c.Issuer
+	}
+	_, err := newJWKS(c.JWKSURL, c.Issuer, log).fetch()
+	if wrong, ok := errors.AsType[settingError](err); ok {
+		return fmt.Errorf("%s leads to no keys at %s: %w", setting, webhook.Server(url), wrong)
+	}
+	if err != nil {
+		log.Warn("the sign-in provider could not be reached, so its setting is not checked", "setting", setting, "error", err)
+	}
+	return nil
+}
 
 // jwks caches a provider's public keys. It fetches them on demand, rather than with
 // keyfunc's own client, which cannot tell a caller an outage from an unknown key.
@@ -124,7 +152,7 @@ func (j *jwks) fetch() (keyfunc.Keyfunc, error) {
 	}
 	var set jwkset.JWKSMarshal
 	if err := json.Unmarshal(body, &set); err != nil || set.Keys == nil {
-		return nil, errors.New(`the answer is not a JSON object with a list of "keys"`)
+		return nil, settingError{errors.New(`the answer is not a JSON object with a list of "keys"`)}
 	}
 	var usable []jwkset.JWK
 	for _, listed := range set.Keys {
@@ -143,7 +171,11 @@ func (j *jwks) fetch() (keyfunc.Keyfunc, error) {
 }
 
 func (j *jwks) get(ctx context.Context, url string) ([]byte, error) {
-	return j.caller.Do(ctx, func() (*http.Request, error) {
+	body, err := j.caller.Do(ctx, func() (*http.Request, error) {
 		return http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	}, nil)
+	if refusal, ok := errors.AsType[*webhook.Refusal](err); ok && slices.Contains(noSuchURL, refusal.Status) {
+		return nil, settingError{err}
+	}
+	return body, err
 }

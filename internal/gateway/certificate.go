@@ -27,15 +27,41 @@ type certificateFiles struct {
 	mu      sync.Mutex
 	current *tls.Certificate
 	read    time.Time
-	failure string // of the last read, so that one fault is logged once
+	// What was wrong at the last read, with the files and with current, so that each fault is logged once.
+	failure, invalid string
 }
 
 // LoadCertificate returns a server's TLS config, which follows two PEM files as they change.
+// It accepts a certificate that has expired, since a native client may pin it; see [CheckExpiry].
 func LoadCertificate(certFile, keyFile string, logger *slog.Logger) (*tls.Config, error) {
 	files := &certificateFiles{certFile: certFile, keyFile: keyFile, logger: logger}
-	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: files.get}, files.load(input.ReadFile)
+	if err := files.load(input.ReadFile); err != nil {
+		return nil, err
+	}
+	files.report(nil)
+	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: files.get}, nil
 }
 
+// CheckExpiry returns an error if the certificate of a config from [LoadCertificate] has expired.
+func CheckExpiry(secure *tls.Config) error {
+	current, err := secure.GetCertificate(nil)
+	if err != nil || !time.Now().After(current.Leaf.NotAfter) {
+		return err
+	}
+	return checkDates(current.Leaf)
+}
+
+func checkDates(leaf *x509.Certificate) error {
+	switch now := time.Now(); {
+	case now.After(leaf.NotAfter):
+		return fmt.Errorf("the certificate expired at %s", leaf.NotAfter.Format(time.RFC3339))
+	case now.Before(leaf.NotBefore):
+		return fmt.Errorf("the certificate is not valid before %s", leaf.NotBefore.Format(time.RFC3339))
+	}
+	return nil
+}
+
+// load takes up what the files hold, but never gives up a certificate that is valid now for one that is not.
 func (f *certificateFiles) load(read func(string, input.Size) ([]byte, error)) error {
 	f.read = time.Now()
 	chain, err := read(f.certFile, input.MaxCertificates)
@@ -51,33 +77,35 @@ func (f *certificateFiles) load(read func(string, input.Size) ([]byte, error)) e
 		return err
 	}
 	if f.current == nil || !pair.Leaf.Equal(f.current.Leaf) {
-		f.announce(pair.Leaf)
+		if err := checkDates(pair.Leaf); err != nil && f.current != nil && checkDates(f.current.Leaf) == nil {
+			return err
+		}
+		f.logger.Info("certificate loaded", "file", f.certFile, "expires", pair.Leaf.NotAfter)
 	}
 	f.current = &pair
 	return nil
 }
 
-// announce logs a certificate that is taken up. An expired one still serves, since a client may pin it.
-func (f *certificateFiles) announce(leaf *x509.Certificate) {
-	if time.Now().After(leaf.NotAfter) {
-		f.logger.Warn("the certificate has expired, so clients that verify it will not connect", "file", f.certFile, "expired", leaf.NotAfter)
-		return
+// report warns once of a read that has failed, and once of serving a certificate outside its dates.
+func (f *certificateFiles) report(failure error) {
+	f.warnOnce(&f.failure, "the certificate's files were refused, so the last certificate stays", failure)
+	f.warnOnce(&f.invalid, "clients that verify the certificate will not connect", checkDates(f.current.Leaf))
+}
+
+func (f *certificateFiles) warnOnce(last *string, message string, cause error) {
+	if cause == nil {
+		*last = ""
+	} else if cause.Error() != *last {
+		*last = cause.Error()
+		f.logger.Warn(message, "file", f.certFile, "error", cause)
 	}
-	f.logger.Info("certificate loaded", "file", f.certFile, "expires", leaf.NotAfter)
 }
 
 func (f *certificateFiles) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if time.Since(f.read) < certificateAge {
-		return f.current, nil
-	}
-	err := f.load(input.Reread)
-	if err == nil {
-		f.failure = ""
-	} else if err.Error() != f.failure {
-		f.failure = err.Error()
-		f.logger.Warn("the certificate could not be read again, so the last one stays", "error", err)
+	if time.Since(f.read) >= certificateAge {
+		f.report(f.load(input.Reread))
 	}
 	return f.current, nil
 }

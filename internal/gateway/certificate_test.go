@@ -7,9 +7,12 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/foyer/foyer/internal/testkit/testenv"
 )
 
 func TestARenewedCertificateIsServedAndABrokenOneIsNot(t *testing.T) {
@@ -37,6 +40,38 @@ func TestARenewedCertificateIsServedAndABrokenOneIsNot(t *testing.T) {
 		write([]byte("half written"))
 		expect("first", first)
 		expect("renewed", renew())
+	})
+}
+
+func TestACertificateOutsideItsDatesDoesNotReplaceAValidOne(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "both.pem")
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		hour := func(n time.Duration) time.Time { return began.Add(n * time.Hour) }
+		var log strings.Builder
+		testenv.WriteCertificate(t, file, hour(0), hour(2))
+		secure := must(LoadCertificate(file, file, slog.New(slog.NewTextHandler(&log, nil))))
+		expect := func(expiry time.Time, logged string) {
+			t.Helper()
+			log.Reset()
+			for range 2 {
+				time.Sleep(certificateAge)
+				if got := must(secure.GetCertificate(nil)).Leaf.NotAfter; !got.Equal(expiry) {
+					t.Errorf("the certificate served lasts until %v, want %v", got, expiry)
+				}
+			}
+			if strings.Count(log.String(), logged) != 1 {
+				t.Errorf("want %q once in the log, got:\n%s", logged, &log)
+			}
+		}
+		testenv.WriteCertificate(t, file, hour(-2), hour(-1))
+		expect(hour(2), "expired at")
+		testenv.WriteCertificate(t, file, hour(1), hour(3))
+		expect(hour(2), "not valid before")
+		time.Sleep(time.Hour)
+		expect(hour(3), "certificate loaded")
+		time.Sleep(2 * time.Hour)
+		expect(hour(3), "will not connect")
 	})
 }
 

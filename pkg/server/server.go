@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/admin"
+	"github.com/foyer/foyer/internal/auth"
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/history"
@@ -47,6 +48,13 @@ func (c *command) newServer(ctx context.Context, cfg config.Config, client redis
 	secure, err := c.certificate(logger)
 	if err != nil {
 		return nil, err
+	}
+	// Configs with a jwksUrl rely on a start that asks nobody, as when the studio's own backend
+	// serves it and is deployed at the same time.
+	if cfg.Auth.Discovery {
+		if err := auth.CheckProvider(cfg.Auth, logger); err != nil {
+			return nil, err
+		}
 	}
 	s.public, err = program.Listen("--listen", listen)
 	if err != nil {
@@ -119,6 +127,11 @@ func (s *server) addRealms(cfg config.Config, client redis.UniversalClient, addr
 // configure applies a config with the same realms to all of them, or else changes
 // nothing. Calls must not overlap.
 func (s *server) configure(cfg config.Config) (err error) {
+	if was, next := s.realms[0].running.Auth, cfg.Auth; next.JWKSURL != was.JWKSURL || next.Discovery != was.Discovery || next.Issuer != was.Issuer {
+		if err := auth.CheckProvider(next, s.logger); err != nil {
+			return err
+		}
+	}
 	hooks := make([]hookSet, len(s.realms))
 	for i, realm := range s.realms {
 		hooks[i], err = realm.hooks(cfg)

@@ -3,6 +3,10 @@ package server_test
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,6 +15,7 @@ import (
 	"github.com/foyer/foyer/internal/testkit/proc"
 	"github.com/foyer/foyer/internal/testkit/programtest"
 	"github.com/foyer/foyer/internal/testkit/redistest"
+	"github.com/foyer/foyer/internal/testkit/testenv"
 	"github.com/foyer/foyer/pkg/client"
 	"github.com/foyer/foyer/pkg/lobby"
 	"github.com/foyer/foyer/pkg/server"
@@ -132,20 +137,26 @@ func TestHooksThatOneRealmRefusesLeaveAllAsTheyWere(t *testing.T) {
 
 func TestWhatStopsRunIsNamedAndFreesThePort(t *testing.T) {
 	t.Parallel()
-	s := newSetup(t, "auth: {guests: true}")
+	s, expired := newSetup(t, "auth: {guests: true}"), filepath.Join(t.TempDir(), "expired.pem")
+	testenv.WriteCertificate(t, expired, time.Now().Add(-time.Hour), time.Now().Add(-time.Minute))
+	provider := httptest.NewServer(http.NotFoundHandler())
+	defer provider.Close()
+	wrongIssuer := programtest.ConfigFile(t, "auth: {discovery: true, audience: a, issuer: '"+provider.URL+"'}")
 	for want, c := range map[string]struct {
 		flags   string
 		options server.Options
 	}{
-		"realm main: no database":     {options: server.Options{Hooks: func(server.Realm, *lobby.Hooks) error { return errors.New("no database") }}},
-		"no backend":                  {options: server.Options{Started: func(context.Context, server.Realm) error { return errors.New("no backend") }}},
-		"unknown flag --typo":         {flags: "--typo"},
-		"--https needs --tls-cert":    {flags: "--https"},
-		"cannot be used with --dev":   {flags: "--https --dev"},
-		"--udp-listen needs":          {flags: "--udp-listen " + proc.AnyPort},
-		"failed to find any PEM data": {flags: "--https --tls-cert " + s.file + " --tls-key " + s.file},
+		"realm main: no database":      {options: server.Options{Hooks: func(server.Realm, *lobby.Hooks) error { return errors.New("no database") }}},
+		"no backend":                   {options: server.Options{Started: func(context.Context, server.Realm) error { return errors.New("no backend") }}},
+		"auth.issuer leads to no keys": {flags: "--config " + wrongIssuer},
+		"unknown flag --typo":          {flags: "--typo"},
+		"--https needs --tls-cert":     {flags: "--https"},
+		"cannot be used with --dev":    {flags: "--https --dev"},
+		"--udp-listen needs":           {flags: "--udp-listen " + proc.AnyPort},
+		"failed to find any PEM data":  {flags: "--https --tls-cert " + s.file + " --tls-key " + s.file},
+		"the certificate expired at":   {flags: "--https --tls-cert " + expired + " --tls-key " + expired},
 	} {
-		err := server.Run(t.Context(), append(strings.Fields(c.flags), s.args...), c.options)
+		err := server.Run(t.Context(), slices.Concat(s.args, strings.Fields(c.flags)), c.options)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -25,6 +25,9 @@ func (c *command) certificate(logger *slog.Logger) (*tls.Config, error) {
 		return nil, errors.New("no port would use --tls-cert: it serves --tcp-listen and --udp-listen, and --listen only with --https")
 	}
 	secure, err := gateway.LoadCertificate(flags.TLSCert, flags.TLSKey, logger)
+	if err == nil && c.HTTPS { // No browser would connect. The other ports' clients may pin a certificate.
+		err = gateway.CheckExpiry(secure)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
 	}
