@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/matchmaker"
@@ -46,8 +47,8 @@ func (g *generator) addSource(name string, rule matchmaker.Rule, mode *game.Mode
 	hash.Write([]byte(name))
 	rng := rand.New(rand.NewPCG(g.Seed, hash.Sum64()))
 	a, described := g.Attributes[name]
-	if isNumber := typ == matchmaker.Number; described && (typ == matchmaker.Table || isNumber == (a.Values != nil) || (!isNumber && a.Bell != Bell{})) {
-		return "", fmt.Errorf("the population's attributes.%s does not suit a %s: a text or a list takes values, a number takes mean and spread, and pings follow from regions", name, typ)
+	if isNumber := typ == matchmaker.Number; described && (typ == matchmaker.Table || !isNumber && a.Values == nil || (a.Values != nil && a.Bell != Bell{})) {
+		return "", fmt.Errorf("the population's attributes.%s does not suit a %s: a text or a list takes values, a number takes values or else mean and spread, and pings follow from regions", name, typ)
 	}
 
 	t := attributeSource{attribute: name, choices: max(1, len(a.Values))}
@@ -64,6 +65,12 @@ func (g *generator) addSource(name string, rule matchmaker.Rule, mode *game.Mode
 		about, t.party = g.sides(rng, mode.Sides)
 	case rule.Kind == "avoid" && !described:
 		about, t.party = fmt.Sprintf("%.3g%% avoid someone", 100*g.Avoiders), g.avoided(rng)
+	case typ == matchmaker.Number && a.Values != nil:
+		about = a.Values.String()
+		t.party, err = listedNumbers(rng, name, a.Values)
+		if err != nil {
+			return "", err
+		}
 	case typ == matchmaker.Number:
 		about, t.party = numbers(rng, a, declared, rule, mode)
 	case typ == matchmaker.List:
@@ -81,6 +88,19 @@ func (g *generator) addSource(name string, rule matchmaker.Rule, mode *game.Mode
 	}
 	g.sources = append(g.sources, t)
 	return name + " " + about, nil
+}
+
+// listedNumbers draws from a few numbers, for a rule that needs them to be equal or to add up exactly.
+func listedNumbers(rng *rand.Rand, name string, values Weights[string]) (func(string) func() any, error) {
+	numbers := map[string]float64{}
+	for _, text := range keys(values) {
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(math.Abs(number) <= largest) {
+			return nil, fmt.Errorf("the population's attributes.%s.values must be numbers, as the attribute is, and not %q", name, text)
+		}
+		numbers[text] = number
+	}
+	return func(string) func() any { return constant(numbers[values.draw(rng, 1)[0]]) }, nil
 }
 
 // numbers draws within the attribute's bounds. Unless the population says otherwise, they are on the

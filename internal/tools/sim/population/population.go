@@ -55,7 +55,7 @@ type Bell struct {
 
 // Attribute says how a party draws the value that its players share.
 type Attribute struct {
-	Values Weights[string]  `yaml:"values"` // of a text or a list
+	Values Weights[string]  `yaml:"values"` // of a text, a list or a number
 	Pick   int              `yaml:"pick"`   // the length of a list; 0 is half the values
 	Bell   `yaml:",inline"` // of a number
 }

@@ -100,6 +100,23 @@ func TestAnAttributeMustSuitItsType(t *testing.T) {
 	}
 }
 
+func TestANumberMayBeDrawnFromAList(t *testing.T) {
+	p, rule := Default(), matchmaker.Rule{Name: "map", Kind: "distance"}
+	p.Attributes = map[string]Attribute{"map": {Values: Weights[string]{"1": 1, "2.5": 1}}}
+	tickets, mode := generate(t, p, rule)
+	drawn := map[any]bool{}
+	for _, ticket := range tickets {
+		drawn[ticket.Players[0].Attributes["map"]] = true
+	}
+	if !cmp.Equal(drawn, map[any]bool{1.0: true, 2.5: true}) {
+		t.Errorf("drew %v", drawn)
+	}
+	p.Attributes["map"].Values["docks"] = 1
+	if _, err := p.Generate(nil, mode); err == nil || !strings.Contains(err.Error(), `must be numbers, as the attribute is, and not "docks"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // evenWeights returns n values that are equally common.
 func evenWeights(n int) Weights[string] {
 	w := Weights[string]{}
