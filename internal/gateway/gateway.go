@@ -3,6 +3,7 @@
 package gateway
 
 import (
+	"bufio"
 	"context"
 	"log/slog"
 	"net/http"
@@ -64,9 +65,8 @@ func New(o Options) *Gateway {
 		sockets:             map[*socket]struct{}{},
 		upgrader: websocket.Upgrader{
 			HandshakeTimeout: 10 * time.Second,
-			// With its own read buffer size and write pool, a socket releases net/http's two 4 KB
-			// buffers. The pool is never used, because the send queue does the writing.
-			ReadBufferSize:  512,
+			// With a write pool, a socket releases net/http's 4 KB buffer. The pool is never used,
+			// because the send queue does the writing.
 			WriteBufferPool: &sync.Pool{},
 			CheckOrigin:     func(*http.Request) bool { return true }, // checkAccess has checked it
 			Error: func(w http.ResponseWriter, _ *http.Request, status int, reason error) {
@@ -148,12 +148,13 @@ func (g *Gateway) connect(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	wire := &meter{}
-	ws, err := g.upgrader.Upgrade(meteredUpgrade{w, wire}, r, nil)
+	input := bufio.NewReaderSize(wire, readBufferBytes)
+	ws, err := g.upgrader.Upgrade(meteredUpgrade{w, wire, input}, r, nil)
 	if err != nil {
 		g.releaseConnection(address, nil) // the upgrader has answered
 		return
 	}
-	s := newWebSocket(ws, wire)
+	s := newWebSocket(ws, wire, input)
 	g.serve(s, realm, address, func() { g.releaseConnection(address, s) })
 }
 

@@ -67,6 +67,7 @@ func meterOf(conn net.Conn) *meter {
 type meteredUpgrade struct {
 	http.ResponseWriter
 	meter *meter
+	input *bufio.Reader // reads from meter, and replaces net/http's larger one
 }
 
 func (w meteredUpgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -75,6 +76,9 @@ func (w meteredUpgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		conn = tlsConn{secure}
 	}
 	w.meter.Conn = conn
+	if err == nil && buffered.Reader.Buffered() == 0 { // or else the upgrade refuses the client
+		buffered = bufio.NewReadWriter(w.input, buffered.Writer)
+	}
 	return w.meter, buffered, err
 }
 

@@ -22,6 +22,8 @@ const (
 
 // framing is the part of a socket that differs between WebSocket and the binary protocol.
 type framing interface {
+	// await may wait for the start of the next message, on less stack than read takes. An error ends the socket.
+	await() error
 	// read returns the next message for the lobby. An error ends the socket.
 	read() ([]byte, error)
 	// sendMessage and sendPing put their frames in the send queue.
@@ -57,26 +59,32 @@ func (s *socket) serve(session *lobby.Session, done func()) {
 	go s.next(done)
 }
 
-// next reads and handles one message, and then starts a new goroutine for the next one.
-// Handling a message doubles the stack, and the runtime does not shrink the stack of a
-// goroutine that is blocked this deep in a read. A new goroutine keeps an idle socket
-// small.
+// next waits for one message and handles it, and then starts a new goroutine for the next one.
+// Handling a message grows the stack, and the runtime would not shrink it again as far. A new
+// goroutine that only waits fits in the smallest, which keeps an idle socket small.
 func (s *socket) next(done func()) {
-	if !s.isClosed() {
-		if message, err := s.framing.read(); err == nil {
-			s.countMessage(message)
-			s.handling.Store(true)
-			growStack(0)
-			s.session.Handle(message)
-			s.unanswered.Store(0)
-			s.handling.Store(false)
-			go s.next(done)
-			return
-		}
+	if !s.isClosed() && s.framing.await() == nil && s.handle() {
+		go s.next(done)
+		return
 	}
 	s.session.Disconnect()
 	s.linger()
 	done()
+}
+
+// handle passes the next message to the lobby, and reports false if there is none.
+func (s *socket) handle() bool {
+	message, err := s.framing.read()
+	if err != nil {
+		return false
+	}
+	s.countMessage(message)
+	s.handling.Store(true)
+	growStack(0)
+	s.session.Handle(message)
+	s.unanswered.Store(0)
+	s.handling.Store(false)
+	return true
 }
 
 // growStack makes the runtime grow the goroutine's stack now, while there is little to

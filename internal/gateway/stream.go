@@ -96,3 +96,6 @@ func (s *stream) enterRealm(message []byte) error {
 	s.session = realm.Lobby.Connect(s.socket, s.address.String())
 	return nil
 }
+
+// await leaves the waiting to read.
+func (*stream) await() error { return nil }

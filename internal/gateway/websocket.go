@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bufio"
 	"encoding/binary"
 	"io"
 	"math"
@@ -10,21 +11,26 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// maxSkippedBytes is how much of an oversized message is read and thrown
-// away to keep the connection. A larger one closes it.
-const maxSkippedBytes = 1 << 20
+const (
+	// maxSkippedBytes is how much of an oversized message is read and thrown
+	// away to keep the connection. A larger one closes it.
+	maxSkippedBytes = 1 << 20
+	// readBufferBytes holds most requests. The library would replace a buffer of 256 or less by its own.
+	readBufferBytes = 288
+)
 
 // webSocket is the framing of JSON messages in WebSocket text frames.
 type webSocket struct {
 	*socket
 	ws        *websocket.Conn
+	input     *bufio.Reader // that ws reads from
 	fragments fragmentScanner
 }
 
-// newWebSocket returns the socket of a WebSocket that reads through wire.
-func newWebSocket(ws *websocket.Conn, wire *meter) *socket {
+// newWebSocket returns the socket of a WebSocket that reads through input, and so through wire.
+func newWebSocket(ws *websocket.Conn, wire *meter, input *bufio.Reader) *socket {
 	s := &socket{sendQueue: sendQueue{conn: wire.Conn, closing: opcode(websocket.CloseMessage)}}
-	framing := &webSocket{socket: s, ws: ws}
+	framing := &webSocket{socket: s, ws: ws, input: input}
 	s.framing, wire.observe = framing, framing.observe
 	if encrypted := meterOf(wire.Conn); encrypted != nil {
 		// Bytes are counted below TLS, where its padding shows, and fragments above it.
@@ -54,6 +60,24 @@ func (s *webSocket) observe(received []byte) {
 func (s *webSocket) observeFragments(received []byte) {
 	for range s.fragments.countEmpty(received) {
 		_ = s.countControlFrame()
+	}
+}
+
+// await takes the answers to the gateway's pings itself, since the library would go on to wait for a
+// message after one.
+func (s *webSocket) await() error {
+	const emptyPong, maskBytes = "\x8a\x80", 4 // the header of a final, masked pong with no payload
+	for {
+		header, err := s.input.Peek(len(emptyPong))
+		if err != nil || string(header) != emptyPong {
+			return err
+		}
+		if _, err := s.input.Discard(len(emptyPong) + maskBytes); err != nil {
+			return err
+		}
+		if err := s.countControlFrame(); err != nil {
+			return err
+		}
 	}
 }
 

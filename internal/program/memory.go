@@ -14,6 +14,8 @@ const (
 	// collection scans the stack of every connection, so the frequent collections of a small
 	// heap are expensive.
 	minHeadroom = 96 << 20
+	// A heap that is far smaller than that is cheap to collect, and gains nothing from more than maxPercent.
+	maxPercent = 800
 	// A process that allocates less than quietBytes a second, for quietFor, is quiet.
 	quietBytes = 1 << 20
 	quietFor   = 3
@@ -40,7 +42,7 @@ func tendMemory(ctx context.Context) {
 		}
 		metrics.Read(samples)
 		total, inUse := samples[0].Value.Uint64(), max(samples[1].Value.Uint64()+samples[2].Value.Uint64(), 4<<20)
-		debug.SetGCPercent(int(max(100, 100*minHeadroom/inUse)))
+		debug.SetGCPercent(int(min(max(100, 100*minHeadroom/inUse), maxPercent)))
 		quiet++
 		if total-allocated >= quietBytes {
 			quiet = 0
