@@ -26,10 +26,7 @@ func TestCheckerFindsPlantedFaults(t *testing.T) {
 // The programs here are built with a commit script that checks neither leases nor versions.
 func playWithoutTheFence(t *testing.T) {
 	w := newWorld(t, replicated(t), time.Minute)
-	w.deployment.Patch(rig.Edits{"pkg/internal/kv/commit.lua": {
-		"return 'fenced'":    "",
-		"holds = holds and ": "holds = true or ",
-	}})
+	w.deployment.Patch(rig.Edits{"pkg/internal/kv/commit.lua": {"then failed[#failed + 1] = number end": "then end"}})
 	w.open(fastThink, fewDuelists)
 	for ctx := rig.Context(t); ctx.Err() == nil; pause(ctx, brief) {
 		if v := check(w.history()); len(v.broken) > 0 {

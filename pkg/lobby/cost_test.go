@@ -174,7 +174,7 @@ func (m *meter) table() string {
 }
 
 // ofARequest tells a request's calls from those that processes make on a timer.
-var ofARequest = regexp.MustCompile(`:r:(player|room|party|code|ticket|match)/`)
+var ofARequest = regexp.MustCompile(`:r:(player|room|party|code|ticket|match|rating|inbox|mute|guesses)/`)
 
 func (m *meter) measure(ctx context.Context, cmds []redis.Cmder, call func() error) error {
 	if cmds[0].Name() == "hello" || cmds[0].Name() == "client" { // a new connection, made within another call

@@ -79,8 +79,8 @@ func TestAPausedLeadersProposalsAreRefused(t *testing.T) {
 		offers[p] = p.awaitMatch().ID
 	}
 	wake()
-	if got := <-verdict; got != "fenced" {
-		t.Errorf("Redis answered the old leader with %q", got)
+	if failed, _ := (<-verdict).([]any); len(failed) == 0 || failed[0] != int64(1) { // the first check is the lease's
+		t.Errorf("Redis answered the old leader with %v", failed)
 	}
 	stopFirst()
 	stopStandby()

@@ -11,11 +11,23 @@ import (
 )
 
 // Append adds an event to the realm's journal, which is a Redis Stream. The events of one
-// [Store.Apply] become one entry, joined in order. If the journal then holds more than
+// trip of [Store.Apply] become one entry, joined in order. If the journal then holds more than
 // limit bytes, its oldest entries are removed.
 func (c *Commit) Append(event []byte, limit int) {
-	c.writes.keys = append(c.writes.keys, c.keys.journal())
-	c.writes.add('j', c.keys.pulse(), event, limit)
+	c.journal.events, c.journal.limit = append(c.journal.events, event), &limit
+}
+
+// journalChange is what commits do to the journal. With no events, they only trim it.
+type journalChange struct {
+	events   [][]byte
+	limit    *int  // in bytes; nil if they leave the journal alone
+	keepFrom int64 // entries from before this time are removed
+}
+
+func (j *journalChange) merge(next journalChange) {
+	if next.limit != nil {
+		*j = journalChange{append(j.events, next.events...), next.limit, next.keepFrom}
+	}
 }
 
 // TrimJournal removes the journal's oldest entries while it holds more than limit bytes, and
@@ -30,8 +42,7 @@ func (s *Store) TrimJournal(ctx context.Context, limit int, before int64) error 
 		}
 		if err == nil {
 			c := s.NewCommit()
-			c.writes.keys = append(c.writes.keys, c.keys.journal())
-			c.writes.add('t', c.keys.pulse(), limit, before)
+			c.journal = journalChange{limit: &limit, keepFrom: before}
 			_, err = s.Apply(ctx, Lease{}, c)
 		}
 		if err != nil {
@@ -42,7 +53,7 @@ func (s *Store) TrimJournal(ctx context.Context, limit int, before int64) error 
 	return nil
 }
 
-// JournalEntry is the events of one [Store.Apply].
+// JournalEntry is the events of one trip of [Store.Apply].
 type JournalEntry struct {
 	// ID is Redis's own, which grows with the time. So it is not used again after a
 	// failover that has lost the last entries.

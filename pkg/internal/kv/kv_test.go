@@ -293,3 +293,88 @@ func TestLargeRecordsAreReadInBoundedRepliesAndLeaveNothingBehind(t *testing.T) 
 		}
 	})
 }
+
+func TestACommitIsSentAtMostTwiceHoweverManyOfItsNeighboursConflict(t *testing.T) {
+	each(t, func(t *testing.T, f fixture) {
+		f.commit(func(*kv.Commit) {}) // so that Redis knows the script
+		sub := must(f.Subscribe(t.Context(), "news"))
+		defer sub.Close()
+		var commits []*kv.Commit
+		for _, name := range []string{"a", "b", "c", "d"} {
+			c := f.NewCommit()
+			c.Check(name, "")
+			c.Put(name, []byte("ours"))
+			c.Publish("news", []byte(name))
+			commits = append(commits, c)
+		}
+		// A rival takes one more record before each trip.
+		rival := &beforeScripts{}
+		for _, name := range []string{"b", "c", "d"} {
+			rival.next = append(rival.next, func() { f.redis.Set(t.Context(), "foyer:{main}:r:"+name, "12345678theirs", 0) })
+		}
+		f.redis.AddHook(rival)
+		applied := must(f.Apply(t.Context(), kv.Lease{}, commits...))
+		if !slices.Equal(applied, []bool{true, false, false, true}) || len(rival.next) != 1 {
+			t.Errorf("applied = %v, after %d trips", applied, 3-len(rival.next))
+		}
+		if got := fmt.Sprintf("%s %s %s %s", must(sub.Next()), must(sub.Next()), f.read("c").Data, f.read("d").Data); got != "a d theirs ours" {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+// beforeScripts calls the next of its functions before each script.
+type beforeScripts struct {
+	widestCommand
+	next []func()
+}
+
+func (b *beforeScripts) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		if cmd.Name() == "evalsha" {
+			b.next[0]()
+			b.next = b.next[1:]
+		}
+		return next(ctx, cmd)
+	}
+}
+
+func TestManyCommitsAreSplitOverTripsInOrder(t *testing.T) {
+	each(t, func(t *testing.T, f fixture) {
+		sub := must(f.Subscribe(t.Context(), "news"))
+		defer sub.Close()
+		widest := &widestCommand{}
+		var commits []*kv.Commit
+		var want, got []byte
+		for i := range 1500 {
+			c := f.NewCommit()
+			c.Check(fmt.Sprint("r", i), "")
+			c.Put(fmt.Sprint("r", i), []byte("x"))
+			c.Publish("news", fmt.Append(nil, i, ""))
+			commits, want = append(commits, c), fmt.Append(want, i, "")
+		}
+		f.redis.AddHook(widest)
+		if applied := must(f.Apply(t.Context(), kv.Lease{}, commits...)); slices.Contains(applied, false) || widest.args > kv.MaxArgs || widest.args < kv.MaxArgs*3/4 {
+			t.Errorf("some did not apply, or the widest command had %d arguments", widest.args)
+		}
+		for len(got) < len(want) {
+			got = append(got, must(sub.Next())...)
+		}
+		if string(got) != string(want) {
+			t.Errorf("heard %.80s", got)
+		}
+	})
+}
+
+func TestAPayloadArrivesWholeWhateverItsLengthAndLook(t *testing.T) {
+	each(t, func(t *testing.T, f fixture) {
+		sub := must(f.Subscribe(t.Context(), "news"))
+		defer sub.Close()
+		for _, payload := range []string{"", "7", strings.Repeat("7", 511), strings.Repeat("7", 512), strings.Repeat("7 ", 256), " "} {
+			f.commit(func(c *kv.Commit) { c.Publish("news", []byte(payload)) })
+			if got := string(must(sub.Next())); got != payload {
+				t.Errorf("%d bytes came as %.20q", len(payload), got)
+			}
+		}
+	})
+}

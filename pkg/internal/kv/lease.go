@@ -23,16 +23,19 @@ type Lease struct{ name, token string }
 // NewLease returns a term that begins when [Store.Hold] first wins it.
 func NewLease(name string) Lease { return Lease{name: name, token: string(appendVersion(nil))} }
 
+// check holds while the term lasts. A token is as long as a version.
+func (l Lease) check(k keys) check { return check{k.lease(l.name), l.token} }
+
 // Grant starts a term of a lease when the commit applies. It ends any earlier
 // term, and lasts until it is revoked.
 func (c *Commit) Grant(name string) Lease {
 	lease := NewLease(name)
-	c.writes.add('s', c.keys.lease(name), lease.token)
+	c.set(c.keys.lease(name), []byte(lease.token))
 	return lease
 }
 
 // Revoke ends a lease, whoever holds it.
-func (c *Commit) Revoke(name string) { c.writes.add('d', c.keys.lease(name)) }
+func (c *Commit) Revoke(name string) { c.set(c.keys.lease(name), nil) }
 
 // acquireScript is a script so that it works on a full Redis.
 var acquireScript = newScript("return redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2], 'NX')")
@@ -53,7 +56,7 @@ func (s *Store) Acquire(ctx context.Context, name string, ttl time.Duration) (Le
 // Renew makes a lease last ttl from now, or returns [ErrFenced].
 func (s *Store) Renew(ctx context.Context, lease Lease, ttl time.Duration) error {
 	c := s.NewCommit()
-	c.writes.add('e', s.keys.lease(lease.name), ttl.Milliseconds())
+	c.commands = [][]any{{"PEXPIRE", s.keys.lease(lease.name), ttl.Milliseconds()}}
 	_, err := s.Apply(ctx, lease, c)
 	return err
 }

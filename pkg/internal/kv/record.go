@@ -47,7 +47,7 @@ func parseRecord(value string) Record {
 			return Record{Version: Version(value[:cut+len(stubMark)]), Unread: size}
 		}
 	}
-	return Record{Version: Version(value[:cut]), Data: []byte(value[cut:])}
+	return Record{Version: Version(strings.Clone(value[:cut])), Data: []byte(value[cut:])}
 }
 
 // Read returns the named records, in order. They may stem from different
@@ -147,32 +147,35 @@ func (s *Store) Complete(ctx context.Context, names []string, records []Record) 
 // Check makes the commit depend on a record having this version. A record that may be large
 // must be checked before it is replaced or deleted, so that its body goes with it.
 func (c *Commit) Check(name string, version Version) {
-	c.checks.add('c', c.keys.record(name), string(version[:min(len(version), versionBytes)]))
+	c.checks = append(c.checks, check{c.keys.record(name), string(version[:min(len(version), versionBytes)])})
 	if version.HasBody() {
 		c.withBody = append(c.withBody, name)
 	}
 }
 
-// Put writes a record under a new version.
-func (c *Commit) Put(name string, data []byte) {
+// Put writes a record under a new version, and returns it as it will be read.
+func (c *Commit) Put(name string, data []byte) Record {
 	value := append(appendVersion(make([]byte, 0, versionBytes+len(data))), data...)
+	record := Record{Version: Version(value[:versionBytes]), Data: value[versionBytes:]}
 	if len(data) > MaxInline || len(data) > 0 && data[0] == stubMark[0] {
-		c.writes.add('s', c.keys.body(name), value)
+		c.set(c.keys.body(name), value)
+		record.Version += stubMark
 		value = fmt.Appendf(nil, "%s%s%d", value[:versionBytes], stubMark, len(data))
 	} else {
 		c.deleteBody(name)
 	}
-	c.writes.add('s', c.keys.record(name), value)
+	c.set(c.keys.record(name), value)
+	return record
 }
 
 // Delete removes a record.
 func (c *Commit) Delete(name string) {
 	c.deleteBody(name)
-	c.writes.add('d', c.keys.record(name))
+	c.set(c.keys.record(name), nil)
 }
 
 func (c *Commit) deleteBody(name string) {
 	if slices.Contains(c.withBody, name) {
-		c.writes.add('d', c.keys.body(name))
+		c.set(c.keys.body(name), nil)
 	}
 }

@@ -26,7 +26,8 @@ type Subscription struct {
 	ctx    context.Context
 	fail   context.CancelCauseFunc
 	ended  sync.WaitGroup
-	early  []*message // heard before Subscribe returned, and not yet passed on
+	number *redis.Message // has come by itself, so the next message is its payload
+	early  []*message     // heard before Subscribe returned, and not yet passed on
 
 	mu       sync.Mutex
 	channels map[string]*position // by name in Redis; messages on any other are skipped
@@ -240,9 +241,19 @@ func (sub *Subscription) begin(join *joining) error {
 	return nil
 }
 
-// inOrder checks a message's number, and returns nil for one that is to be skipped.
+// inOrder checks a message's number, and returns nil for one that is to be skipped. The number
+// comes before the payload and a space, or else in a message of its own just before it.
 func (sub *Subscription) inOrder(received *redis.Message) (*message, error) {
-	digits, payload, _ := strings.Cut(received.Payload, " ")
+	digits, payload, joined := strings.Cut(received.Payload, " ")
+	switch before := sub.number; {
+	case before != nil && before.Channel != received.Channel:
+		return nil, fmt.Errorf("message %s came without its payload", before.Payload)
+	case before != nil:
+		digits, payload, sub.number = before.Payload, received.Payload, nil
+	case !joined && digits != "":
+		sub.number = received
+		return nil, nil
+	}
 	number, _ := strconv.ParseInt(digits, 10, 64)
 	sub.mu.Lock()
 	defer sub.mu.Unlock()

@@ -30,6 +30,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"unsafe"
 )
 
 // Unknown holds the fields of a struct that this version does not know, as they were
@@ -39,33 +40,60 @@ type Unknown string
 // KeepUnknown gives one struct the unknown fields of another of its type, which it is
 // about to replace. Both are pointers.
 func KeepUnknown(to, from any) {
-	target, source := reflect.ValueOf(to).Elem(), reflect.ValueOf(from).Elem()
-	i := layoutOf(target.Type()).unknown
-	target.Field(i).Set(source.Field(i))
+	l, target := open(to)
+	_, source := open(from)
+	*l.unknownOf(target) = *l.unknownOf(source)
 }
 
-// layout is what the package needs to know of a type, worked out once.
+// layout is what the package needs to know of a type, worked out once. Its methods take the
+// address of a value of that type. Going by offsets takes half the time that [reflect.Value]
+// does, so only maps and allocations use that.
 type layout struct {
 	kind    kind
+	typ     reflect.Type
+	size    uintptr
 	elem    *layout // of a pointer, slice or map
 	fields  []field // of a struct, by rising number
-	unknown int     // the index of a struct's Unknown
+	unknown uintptr // the offset of a struct's Unknown
 	flat    bool    // a plain assignment is a full clone
 }
 
 type field struct {
 	*layout
 	number uint64
-	index  int
-	within int // the index of the embedded struct that has it, or -1
+	offset uintptr
 }
 
-// of returns the field's value in a struct.
-func (f *field) of(v reflect.Value) reflect.Value {
-	if f.within >= 0 {
-		v = v.Field(f.within)
+// open returns the layout and the address of what value points to.
+func open(value any) (*layout, unsafe.Pointer) {
+	v := reflect.ValueOf(value)
+	return layoutOf(v.Type().Elem()), v.UnsafePointer()
+}
+
+// of returns the field's address in a struct.
+func (f *field) of(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, f.offset) }
+
+func (l *layout) unknownOf(p unsafe.Pointer) *string { return (*string)(unsafe.Add(p, l.unknown)) }
+
+func (l *layout) value(p unsafe.Pointer) reflect.Value { return reflect.NewAt(l.typ, p).Elem() }
+
+// target returns where a pointer points.
+func target(p unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(p) }
+
+// length returns that of a slice of any type.
+func length(p unsafe.Pointer) int { return len(*(*[]struct{})(p)) }
+
+// item returns the address of an item of a slice.
+func (l *layout) item(p unsafe.Pointer, i int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(*(*[]struct{})(p))), uintptr(i)*l.elem.size)
+}
+
+// entries returns the size of a map.
+func (l *layout) entries(p unsafe.Pointer) int {
+	if target(p) == nil {
+		return 0
 	}
-	return v.Field(f.index)
+	return l.value(p).Len()
 }
 
 type kind uint8
@@ -73,7 +101,9 @@ type kind uint8
 const (
 	boolKind kind = iota
 	intKind
-	uintKind
+	int64Kind
+	uint8Kind
+	uint64Kind
 	floatKind
 	stringKind
 	bytesKind
@@ -91,6 +121,7 @@ func layoutOf(t reflect.Type) *layout {
 		return known.(*layout)
 	}
 	l := newLayout(t)
+	l.typ, l.size = t, t.Size()
 	layouts.Store(t, l)
 	return l
 }
@@ -99,10 +130,14 @@ func newLayout(t reflect.Type) *layout {
 	switch k := t.Kind(); {
 	case k == reflect.Bool:
 		return &layout{kind: boolKind, flat: true}
-	case k == reflect.Int || k == reflect.Int64:
+	case k == reflect.Int:
 		return &layout{kind: intKind, flat: true}
-	case k == reflect.Uint8 || k == reflect.Uint64:
-		return &layout{kind: uintKind, flat: true}
+	case k == reflect.Int64:
+		return &layout{kind: int64Kind, flat: true}
+	case k == reflect.Uint8:
+		return &layout{kind: uint8Kind, flat: true}
+	case k == reflect.Uint64:
+		return &layout{kind: uint64Kind, flat: true}
 	case k == reflect.Float64:
 		return &layout{kind: floatKind, flat: true}
 	case k == reflect.String:
@@ -124,34 +159,34 @@ func newLayout(t reflect.Type) *layout {
 }
 
 func structLayout(t reflect.Type) *layout {
-	l := &layout{kind: structKind, unknown: -1, flat: true}
-	for i := range t.NumField() {
-		f := t.Field(i)
+	l, hasUnknown := &layout{kind: structKind, flat: true}, false
+	for f := range t.Fields() {
 		switch {
 		case f.Type == reflect.TypeFor[Unknown]():
-			l.unknown = i
+			l.unknown, hasUnknown = f.Offset, true
 		case f.Anonymous && f.Tag == "" && f.Type.Kind() == reflect.Struct:
 			for inner := range f.Type.Fields() {
-				l.addField(t, inner, i)
+				l.addField(t, inner, f.Offset)
 			}
 		default:
-			l.addField(t, f, -1)
+			l.addField(t, f, 0)
 		}
 	}
-	if l.unknown < 0 {
+	if !hasUnknown {
 		panic(fmt.Sprintf("codec: %v must embed codec.Unknown", t))
 	}
 	slices.SortFunc(l.fields, func(a, b field) int { return int(a.number) - int(b.number) })
 	return l
 }
 
-func (l *layout) addField(t reflect.Type, f reflect.StructField, within int) {
+// addField adds a field of the struct t, or of one that is embedded in it at an offset.
+func (l *layout) addField(t reflect.Type, f reflect.StructField, offset uintptr) {
 	number, err := strconv.ParseUint(f.Tag.Get("field"), 10, 16)
 	if err != nil || !f.IsExported() || slices.ContainsFunc(l.fields, func(other field) bool { return other.number == number }) {
 		panic(fmt.Sprintf("codec: %v.%s must be exported, and have a number of its own as in `field:\"1\"`", t, f.Name))
 	}
 	inner := layoutOf(f.Type)
-	l.fields = append(l.fields, field{layout: inner, number: number, index: f.Index[0], within: within})
+	l.fields = append(l.fields, field{layout: inner, number: number, offset: offset + f.Offset})
 	l.flat = l.flat && inner.flat
 }
 

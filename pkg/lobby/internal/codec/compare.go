@@ -3,8 +3,9 @@ package codec
 import (
 	"bytes"
 	"maps"
-	"math"
 	"reflect"
+	"slices"
+	"unsafe"
 )
 
 // Clone returns a copy of the struct that value points to. Changing either leaves the
@@ -12,113 +13,121 @@ import (
 // become nil, as they do when a value is encoded and decoded.
 func Clone[P any](value P) P {
 	source := reflect.ValueOf(value).Elem()
-	target := reflect.New(source.Type())
-	target.Elem().Set(source)
-	layoutOf(source.Type()).detach(target.Elem())
-	return target.Interface().(P)
+	clone := reflect.New(source.Type())
+	clone.Elem().Set(source)
+	layoutOf(source.Type()).detach(clone.UnsafePointer())
+	return clone.Interface().(P)
 }
 
-// detach replaces what v shares with the value that it was assigned from by copies.
-func (l *layout) detach(v reflect.Value) {
+// detach replaces what a value shares with the one that it was assigned from by copies.
+func (l *layout) detach(p unsafe.Pointer) {
 	switch {
 	case l.flat:
 	case l.kind == structKind:
-		for _, f := range l.fields {
-			if !f.flat {
-				f.detach(f.of(v))
+		for i := range l.fields {
+			if f := &l.fields[i]; !f.flat {
+				f.detach(f.of(p))
 			}
 		}
-	case v.IsNil():
-	case l.kind != pointerKind && v.Len() == 0:
-		v.SetZero()
+	case target(p) == nil: // a nil slice begins with a nil pointer too
+	case l.empty(p):
+		l.value(p).SetZero()
 	case l.kind == bytesKind:
-		v.SetCap(v.Len()) // so that an append makes a copy
+		*(*[]byte)(p) = slices.Clip(*(*[]byte)(p)) // so that an append makes a copy
 	case l.kind == pointerKind:
-		target := reflect.New(v.Type().Elem())
-		target.Elem().Set(v.Elem())
-		l.elem.detach(target.Elem())
-		v.Set(target)
+		clone := reflect.New(l.elem.typ)
+		clone.Elem().Set(l.elem.value(target(p)))
+		l.elem.detach(clone.UnsafePointer())
+		*(*unsafe.Pointer)(p) = clone.UnsafePointer()
 	case l.kind == sliceKind:
-		target := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
-		reflect.Copy(target, v)
-		v.Set(target)
-		for i := 0; !l.elem.flat && i < v.Len(); i++ {
-			l.elem.detach(v.Index(i))
+		v, n := l.value(p), length(p)
+		clone := reflect.MakeSlice(l.typ, n, n)
+		reflect.Copy(clone, v)
+		v.Set(clone)
+		for i := 0; !l.elem.flat && i < n; i++ {
+			l.elem.detach(l.item(p, i))
 		}
-	case l.kind == mapKind && l.elem.kind == anyKind:
-		v.Set(reflect.ValueOf(maps.Clone(anyMap(v))))
-	case l.kind == mapKind:
-		target, value := reflect.MakeMapWithSize(v.Type(), v.Len()), reflect.New(v.Type().Elem()).Elem()
+	case l.elem.kind == anyKind:
+		*anyMap(p) = maps.Clone(*anyMap(p))
+	default:
+		v := l.value(p)
+		clone, value := reflect.MakeMapWithSize(l.typ, v.Len()), reflect.New(l.elem.typ)
 		for entry := v.MapRange(); entry.Next(); {
-			value.SetIterValue(entry)
-			l.elem.detach(value)
-			target.SetMapIndex(entry.Key(), value)
+			value.Elem().SetIterValue(entry)
+			l.elem.detach(value.UnsafePointer())
+			clone.SetMapIndex(entry.Key(), value.Elem())
 		}
-		v.Set(target)
+		v.Set(clone)
 	}
 }
 
 // Equal reports whether two pointers to structs of one type would be encoded alike. So an
 // empty slice or map equals a nil one. Either pointer may be nil, or a nil interface.
 func Equal(a, b any) bool {
-	if a == nil || b == nil {
+	if a == nil || b == nil || reflect.TypeOf(a) != reflect.TypeOf(b) {
 		return a == b
 	}
-	x := reflect.ValueOf(a)
-	return layoutOf(x.Type()).equal(x, reflect.ValueOf(b))
+	l, x := open(a)
+	return l.equalOrNil(x, reflect.ValueOf(b).UnsafePointer())
 }
 
-func (l *layout) equal(a, b reflect.Value) bool {
+func (l *layout) equalOrNil(a, b unsafe.Pointer) bool {
+	return a == b || a != nil && b != nil && l.equal(a, b)
+}
+
+func same[T comparable](a, b unsafe.Pointer) bool { return *(*T)(a) == *(*T)(b) }
+
+func (l *layout) equal(a, b unsafe.Pointer) bool {
 	switch l.kind {
-	case boolKind:
-		return a.Bool() == b.Bool()
+	case boolKind, uint8Kind:
+		return same[uint8](a, b)
 	case intKind:
-		return a.Int() == b.Int()
-	case uintKind:
-		return a.Uint() == b.Uint()
-	case floatKind:
-		return math.Float64bits(a.Float()) == math.Float64bits(b.Float())
+		return same[int](a, b)
+	case int64Kind, uint64Kind, floatKind:
+		return same[uint64](a, b)
 	case stringKind:
-		return a.String() == b.String()
+		return same[string](a, b)
 	case bytesKind:
-		return bytes.Equal(a.Bytes(), b.Bytes())
+		return bytes.Equal(*(*[]byte)(a), *(*[]byte)(b))
 	case anyKind:
-		return reflect.DeepEqual(a.Interface(), b.Interface())
+		return reflect.DeepEqual(*(*any)(a), *(*any)(b))
 	case pointerKind:
-		if a.IsNil() || b.IsNil() {
-			return a.IsNil() == b.IsNil()
-		}
-		return l.elem.equal(a.Elem(), b.Elem())
+		return l.elem.equalOrNil(target(a), target(b))
 	case sliceKind:
-		same := a.Len() == b.Len()
-		for i := 0; same && i < a.Len(); i++ {
-			same = l.elem.equal(a.Index(i), b.Index(i))
+		alike := length(a) == length(b)
+		for i := 0; alike && i < length(a); i++ {
+			alike = l.elem.equal(l.item(a, i), l.item(b, i))
 		}
-		return same
+		return alike
 	case mapKind:
-		return a.Len() == b.Len() && (a.Len() == 0 || l.equalEntries(a, b))
+		n := l.entries(a)
+		return n == l.entries(b) && (n == 0 || l.equalEntries(a, b))
 	default:
-		for _, f := range l.fields {
-			if !f.equal(f.of(a), f.of(b)) {
+		for i := range l.fields {
+			if f := &l.fields[i]; !f.equal(f.of(a), f.of(b)) {
 				return false
 			}
 		}
-		return a.Field(l.unknown).String() == b.Field(l.unknown).String()
+		return *l.unknownOf(a) == *l.unknownOf(b)
 	}
 }
 
-// anyMap gets a map[string]any out of reflection, which walks maps slowly. A match has
-// one of them for each seat.
-func anyMap(v reflect.Value) map[string]any {
-	return v.Convert(reflect.TypeFor[map[string]any]()).Interface().(map[string]any)
-}
+// anyMap spares a map[string]any reflection, which walks maps slowly. A match has one for each seat.
+func anyMap(p unsafe.Pointer) *map[string]any { return (*map[string]any)(p) }
 
-func (l *layout) equalEntries(a, b reflect.Value) bool {
+func (l *layout) equalEntries(a, b unsafe.Pointer) bool {
 	if l.elem.kind == anyKind {
-		return maps.EqualFunc(anyMap(a), anyMap(b), reflect.DeepEqual)
+		return maps.EqualFunc(*anyMap(a), *anyMap(b), reflect.DeepEqual)
 	}
-	for entry := a.MapRange(); entry.Next(); {
-		if other := b.MapIndex(entry.Key()); !other.IsValid() || !l.elem.equal(entry.Value(), other) {
+	x, y := reflect.New(l.elem.typ), reflect.New(l.elem.typ)
+	for entry := l.value(a).MapRange(); entry.Next(); {
+		other := l.value(b).MapIndex(entry.Key())
+		if !other.IsValid() {
+			return false
+		}
+		x.Elem().SetIterValue(entry)
+		y.Elem().Set(other)
+		if !l.elem.equal(x.UnsafePointer(), y.UnsafePointer()) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"reflect"
+	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -23,8 +24,8 @@ func Unmarshal(data []byte, value any) error {
 
 // UnmarshalFirst is [Unmarshal] for the first of several values, and returns the rest.
 func UnmarshalFirst(data []byte, value any) (rest []byte, err error) {
-	d, v := decoder{data: data}, reflect.ValueOf(value).Elem()
-	d.decode(layoutOf(v.Type()), v)
+	d := decoder{data: data}
+	d.decode(open(value))
 	return d.data, d.err
 }
 
@@ -74,13 +75,16 @@ func (d *decoder) skip(b byte) bool {
 
 // head reads the number or length of an item of a major type.
 func (d *decoder) head(major byte) uint64 {
+	if len(d.data) > 0 && d.data[0]^major < 24 { // as most are
+		n := uint64(d.data[0] ^ major)
+		d.data = d.data[1:]
+		return n
+	}
 	first := byte(d.number(1))
 	switch low := first &^ majorMask; {
 	case first&majorMask != major || low > 27:
 		d.fail(fmt.Errorf("an item begins with %#x, and should be of major type %d", first, major>>5))
 		return 0
-	case low < 24:
-		return uint64(low)
 	default:
 		return d.number(1 << (low - 24))
 	}
@@ -106,68 +110,77 @@ func (d *decoder) item(into any) {
 	}
 }
 
-func (d *decoder) decode(l *layout, v reflect.Value) {
+func (d *decoder) integer() int64 {
+	if len(d.data) > 0 && d.data[0]&majorMask == majorNegative {
+		return ^int64(d.head(majorNegative))
+	}
+	return int64(d.head(majorUint))
+}
+
+func (d *decoder) text() string { return string(d.take(d.head(majorText))) }
+
+func (d *decoder) decode(l *layout, p unsafe.Pointer) {
 	if d.skip(itemNull) {
 		return
 	}
 	switch l.kind {
 	case boolKind:
 		if d.skip(itemTrue) {
-			v.SetBool(true)
+			*(*bool)(p) = true
 		} else if !d.skip(itemFalse) {
 			d.fail(errors.New("an item should be true or false"))
 		}
 	case intKind:
-		if len(d.data) > 0 && d.data[0]&majorMask == majorNegative {
-			v.SetInt(^int64(d.head(majorNegative)))
-		} else {
-			v.SetInt(int64(d.head(majorUint)))
-		}
-	case uintKind:
-		v.SetUint(d.head(majorUint))
+		*(*int)(p) = int(d.integer())
+	case int64Kind:
+		*(*int64)(p) = d.integer()
+	case uint8Kind:
+		*(*uint8)(p) = uint8(d.head(majorUint))
+	case uint64Kind:
+		*(*uint64)(p) = d.head(majorUint)
 	case floatKind:
 		if !d.skip(itemFloat64) {
 			d.fail(errors.New("an item should be a 64-bit float"))
 		}
-		v.SetFloat(math.Float64frombits(d.number(8)))
+		*(*float64)(p) = math.Float64frombits(d.number(8))
 	case stringKind:
-		v.SetString(string(d.take(d.head(majorText))))
+		*(*string)(p) = d.text()
 	case bytesKind:
-		v.SetBytes(bytes.Clone(d.take(d.head(majorBytes))))
+		*(*[]byte)(p) = bytes.Clone(d.take(d.head(majorBytes)))
 	case anyKind:
-		d.item(v.Addr().Interface())
+		d.item((*any)(p))
 	case pointerKind:
-		v.Set(reflect.New(v.Type().Elem()))
-		d.decode(l.elem, v.Elem())
+		*(*unsafe.Pointer)(p) = reflect.New(l.elem.typ).UnsafePointer()
+		d.decode(l.elem, target(p))
 	case sliceKind:
-		n := d.count(majorArray)
+		v, n := l.value(p), d.count(majorArray)
 		v.SetZero()
 		v.Grow(n)
 		v.SetLen(n)
 		for i := range n {
-			d.decode(l.elem, v.Index(i))
+			d.decode(l.elem, l.item(p, i))
 		}
 	case mapKind:
-		d.decodeMap(l, v)
+		d.decodeMap(l, l.value(p))
 	case structKind:
-		d.decodeStruct(l, v)
+		d.decodeStruct(l, p)
 	}
 }
 
 func (d *decoder) decodeMap(l *layout, v reflect.Value) {
 	n := d.count(majorMap)
-	v.Set(reflect.MakeMapWithSize(v.Type(), n))
-	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+	v.Set(reflect.MakeMapWithSize(l.typ, n))
+	key, value := reflect.New(l.typ.Key()).Elem(), reflect.New(l.elem.typ)
 	for range n {
-		key.SetString(string(d.take(d.head(majorText))))
-		value.SetZero()
-		d.decode(l.elem, value)
-		v.SetMapIndex(key, value)
+		key.SetString(d.text())
+		value.Elem().SetZero()
+		d.decode(l.elem, value.UnsafePointer())
+		v.SetMapIndex(key, value.Elem())
 	}
 }
 
 // decodeStruct also takes a map of definite length, as format 1 stored its ratings.
-func (d *decoder) decodeStruct(l *layout, v reflect.Value) {
+func (d *decoder) decodeStruct(l *layout, p unsafe.Pointer) {
 	left := -1
 	if !d.skip(structBegin) {
 		left = d.count(majorMap)
@@ -179,14 +192,14 @@ func (d *decoder) decodeStruct(l *layout, v reflect.Value) {
 		}
 		from := d.data
 		if f := l.find(d.head(majorUint), &at); f != nil {
-			d.decode(f.layout, f.of(v))
+			d.decode(f.layout, f.of(p))
 			continue
 		}
 		d.item(new(cbor.RawMessage))
 		unknown = append(unknown, from[:len(from)-len(d.data)]...)
 	}
 	if unknown != nil {
-		v.Field(l.unknown).SetString(string(unknown))
+		*l.unknownOf(p) = string(unknown)
 	}
 }
 

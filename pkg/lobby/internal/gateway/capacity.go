@@ -7,12 +7,8 @@ import (
 
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules"
-	"github.com/foyer/foyer/pkg/lobby/internal/txn"
 	"github.com/foyer/foyer/pkg/protocol"
 )
-
-// overloadedAt is the backlog, in rules, from which a gateway takes no new work.
-const overloadedAt = 16 * txn.MaxRound
 
 // Capacity returns a refusal if there is no room for new work. Those who are already in a
 // room, a queue or a match demand none, and are always served.
@@ -28,7 +24,7 @@ func (g *Gateway) Capacity(demand rules.Demand) error {
 		return shed("the queue has its most tickets, %d", config.MaxTickets)
 	case (demand.Game || len(demand.Queues) > 0) && stats.Games >= record.MaxGames(config):
 		return shed("the lobby has its most games, %d", record.MaxGames(config))
-	case g.committer.Backlog() >= overloadedAt:
+	case g.committer.Overloaded():
 		return shed("the gateway is overloaded")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/foyer/foyer/pkg/internal/kv"
 	"github.com/foyer/foyer/pkg/lobby/internal/loop"
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
 	"github.com/foyer/foyer/pkg/lobby/internal/relay"
@@ -14,6 +15,10 @@ import (
 func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 	var touched []*Conn
 	err := relay.ReadAll(message, func(item *relay.Item) error {
+		if item.Kind == relay.CopyItem {
+			g.Runner.Cache.Put(item.Name, kv.Record{Version: kv.Version(item.Version), Data: item.Body})
+			return nil
+		}
 		if item.Kind == relay.TaskItem {
 			g.startTask(ctx, item.Name)
 			return nil

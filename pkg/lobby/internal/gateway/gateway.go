@@ -190,15 +190,16 @@ func (g *Gateway) commit(ctx context.Context, rule realm.Rule) error {
 	return g.committer.Do(ctx, realm.Job{Rule: rule})
 }
 
-// DoDurably is [Gateway.Do] that also waits for the config's replicas.
+// DoDurably is [Gateway.Do] that is in no hurry, and also waits for the config's replicas.
 func (g *Gateway) DoDurably(ctx context.Context, rule realm.Rule) error {
-	if g.Config().WaitReplicas == 0 {
-		return g.Do(ctx, rule)
-	}
 	if err := g.Ready(); err != nil {
 		return err
 	}
-	return g.durable.Do(ctx, realm.Job{Rule: realm.Acting(ctx, rule)})
+	committer := g.committer
+	if g.Config().WaitReplicas > 0 {
+		committer = g.durable
+	}
+	return committer.Do(ctx, realm.Job{Rule: realm.Acting(ctx, rule), Patient: true})
 }
 
 // commitEventually commits a rule in the background, however long Redis is away.

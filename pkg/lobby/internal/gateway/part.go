@@ -28,6 +28,9 @@ func (p *part) appendValue(to []byte) []byte {
 
 // withPart returns the parts with p at their end, and no other of its name.
 func withPart(parts []part, p part) []part {
+	if parts == nil {
+		parts = make([]part, 0, 3) // as many as most changes have
+	}
 	return append(slices.DeleteFunc(parts, func(other part) bool { return other.name == p.name }), p)
 }
 

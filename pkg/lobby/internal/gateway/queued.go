@@ -30,6 +30,7 @@ func (g *Gateway) refreshStats(ctx context.Context) {
 		return
 	}
 	g.stats.Store(stats)
+	g.committer.SetSpacing(spacingAmong(stats.Gateways))
 	for _, c := range g.connections() {
 		c.refreshQueued()
 	}

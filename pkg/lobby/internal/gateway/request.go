@@ -37,7 +37,7 @@ func (c *Conn) Greet(welcome protocol.Welcome, prefetch []string, rule func(*rec
 	c.mu.Lock()
 	c.caller = caller
 	c.mu.Unlock()
-	return c.ask(prefetch, func(tx *record.Tx, tag uint64) error {
+	return c.ask(realm.Job{Prefetch: prefetch}, func(tx *record.Tx, tag uint64) error {
 		if player.Overtaken(tx, caller) {
 			return nil
 		}
@@ -58,11 +58,11 @@ func (c *Conn) Greet(welcome protocol.Welcome, prefetch []string, rule func(*rec
 func (c *Conn) Command(command rules.Command) error {
 	c.mu.Lock()
 	command.Caller = c.caller
-	prefetch := command.Keys(c.gateway.Config(), c.place)
+	job := realm.Job{Prefetch: command.Keys(c.gateway.Config(), c.place), Patient: rules.IsPatient(command.Request)}
 	c.mu.Unlock()
 	return c.gateway.WithInputs(record.Inputs{}, func(inputs record.Inputs) error {
 		command.Inputs = inputs
-		return c.ask(prefetch, func(tx *record.Tx, tag uint64) error {
+		return c.ask(job, func(tx *record.Tx, tag uint64) error {
 			err := command.Run(tx, tag)
 			if p := tx.FindPlayer(command.Caller.Player); p != nil {
 				c.mu.Lock()
@@ -74,10 +74,10 @@ func (c *Conn) Command(command rules.Command) error {
 	})
 }
 
-// ask commits a rule, and waits for the item that the rule sends under the tag it is
+// ask commits a rule as a job, and waits for the item that the rule sends under the tag it is
 // given. If the feed is replaced meanwhile that item may be lost, so the rule, which is
 // safe to repeat, is committed again.
-func (c *Conn) ask(prefetch []string, rule func(tx *record.Tx, tag uint64) error) error {
+func (c *Conn) ask(job realm.Job, rule func(tx *record.Tx, tag uint64) error) error {
 	c.mu.Lock()
 	c.lastTag++
 	tag := c.lastTag
@@ -95,7 +95,7 @@ func (c *Conn) ask(prefetch []string, rule func(tx *record.Tx, tag uint64) error
 	for !c.Closed() {
 		downFor, err := c.gateway.feed.down()
 		if err == nil {
-			c.submit(tag, prefetch, rule)
+			c.submit(tag, job, rule)
 		} else {
 			timeout.Reset(feedWait - downFor)
 		}
@@ -116,29 +116,27 @@ func (c *Conn) ask(prefetch []string, rule func(tx *record.Tx, tag uint64) error
 	return ErrClosed
 }
 
-func (c *Conn) submit(tag uint64, prefetch []string, rule func(tx *record.Tx, tag uint64) error) {
-	c.gateway.committer.Submit(&realm.Job{
-		Prefetch: prefetch,
-		Rule: func(tx *record.Tx) error {
-			// A rule that is no longer awaited must not overtake a later request, or undo
-			// the drop of its connection.
+func (c *Conn) submit(tag uint64, job realm.Job, rule func(tx *record.Tx, tag uint64) error) {
+	job.Rule = func(tx *record.Tx) error {
+		// A rule that is no longer awaited must not overtake a later request, or undo
+		// the drop of its connection.
+		c.mu.Lock()
+		awaited := c.awaiting == tag
+		c.mu.Unlock()
+		if !awaited {
+			return nil
+		}
+		return rule(tx, tag)
+	}
+	job.Done = func(err error) {
+		// After a lost lease comes a new feed, which has the request asked again.
+		if err != nil && !errors.Is(err, kv.ErrFenced) {
 			c.mu.Lock()
-			awaited := c.awaiting == tag
-			c.mu.Unlock()
-			if !awaited {
-				return nil
-			}
-			return rule(tx, tag)
-		},
-		Done: func(err error) {
-			// After a lost lease comes a new feed, which has the request asked again.
-			if err != nil && !errors.Is(err, kv.ErrFenced) {
-				c.mu.Lock()
-				defer c.mu.Unlock()
-				c.release(tag, err)
-			}
-		},
-	})
+			defer c.mu.Unlock()
+			c.release(tag, err)
+		}
+	}
+	c.gateway.committer.Submit(&job)
 }
 
 // release ends the wait of the request with this tag, if it is still under way.

@@ -59,7 +59,7 @@ func (g *Gateway) start(ctx context.Context, starting *record.Match) error {
 // An ordinary commit is tried until its outcome is known, so that the hook's answer is not lost.
 func (g *Gateway) advance(ctx context.Context, by *realm.Committer, starting *record.Match, step func(*record.Tx, *record.Match)) (bool, error) {
 	do := func(ctx context.Context, rule realm.Rule) error {
-		return by.Do(ctx, realm.Job{Rule: rule, UntilKnown: by == g.committer})
+		return by.Do(ctx, realm.Job{Rule: rule, Prefetch: starting.StartKeys(), Patient: true, UntilKnown: by == g.committer})
 	}
 	return realm.Query(ctx, do, func(tx *record.Tx) (bool, error) {
 		m := tx.FindMatch(starting.ID)

@@ -54,7 +54,7 @@ func (g *Gateway) startTask(ctx context.Context, key string) {
 func (g *Gateway) work(ctx context.Context, key string) error {
 	var rec txn.Record
 	var self string
-	err := g.committer.Do(ctx, realm.Job{Rule: func(tx *record.Tx) error {
+	err := g.committer.Do(ctx, realm.Job{Prefetch: []string{key}, Patient: true, Rule: func(tx *record.Tx) error {
 		rec, self = tx.Load(key), tx.Gateway
 		return nil
 	}})

@@ -46,6 +46,16 @@ func Signal(wake chan<- struct{}) {
 	}
 }
 
+// UntilMultiple returns how long it is until the first time after last that is offset past a multiple
+// of period on the wall clock. So loops that do not know of each other run together. It is at most period,
+// whatever happens to that clock.
+func UntilMultiple(last time.Time, period, offset time.Duration) time.Duration {
+	if last.IsZero() {
+		return 0
+	}
+	return period - (time.Duration(last.UnixNano())-offset)%period - time.Since(last)
+}
+
 // Backoff returns the pause after so many failures. It doubles from one second, up to most.
 func Backoff(failures int, most time.Duration) time.Duration {
 	return min(time.Second<<min(failures-1, 20), most)

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/foyer/foyer/pkg/internal/kv"
+	"github.com/foyer/foyer/pkg/lobby/internal/loop"
 	"github.com/foyer/foyer/pkg/lobby/internal/realm"
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
 	"github.com/foyer/foyer/pkg/lobby/internal/rules/match"
@@ -17,6 +18,10 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/txn"
 	"github.com/foyer/foyer/pkg/matchmaker"
 )
+
+// searchSpacing is how often a busy queue is searched. The matches of one search share
+// their trips to Redis, and more tickets to choose from make better ones.
+const searchSpacing = 20 * time.Millisecond
 
 // searcher is the work of a mode's leader. It only proposes: the commit decides.
 type searcher struct {
@@ -43,7 +48,9 @@ func (m *Matcher) search(ctx context.Context, t *term) {
 	size, took := m.Metrics.QueueSize.WithLabelValues(mode.ID), m.Metrics.SearchTime.WithLabelValues(mode.ID)
 	ticker := time.NewTicker(m.Config().MatchEvery)
 	defer ticker.Stop()
+	spacing := min(searchSpacing, m.Config().MatchEvery)
 	for ctx.Err() == nil {
+		began := time.Now()
 		s.apply(tickets.Take())
 		s.vacancies.apply(games.Take())
 		if s.queues != nil && s.vacancies.loaded {
@@ -71,6 +78,8 @@ func (m *Matcher) search(ctx context.Context, t *term) {
 			s.dismissUnfit(ctx)
 		case <-ctx.Done():
 		}
+		// All modes search together and share a round, just after the gateways' rounds have brought their tickets.
+		time.Sleep(loop.UntilMultiple(began, spacing, spacing/4))
 	}
 }
 

@@ -16,10 +16,11 @@ const rereadAfter = time.Minute
 
 // Stats are a realm's counts at one moment. They are never changed once read.
 type Stats struct {
-	At     int64
-	Rooms  int
-	Games  int
-	Queues map[string]QueueStats // of every mode that the realm has had
+	At       int64
+	Rooms    int
+	Games    int
+	Gateways int
+	Queues   map[string]QueueStats // of every mode that the realm has had
 }
 
 // QueueStats are the statistics of one mode's queue.
@@ -54,7 +55,7 @@ func ReadStats(ctx context.Context, r *realm.Realm, last *Stats) (*Stats, error)
 		stats.Queues[mode] = queue
 	}
 	indexes := record.QueueIndexes(modes)
-	counts, err := r.Store.Count(ctx, append(indexes, record.Rooms, record.Games)...)
+	counts, err := r.Store.Count(ctx, append(indexes, record.Rooms, record.Games, record.Gateways)...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func ReadStats(ctx context.Context, r *realm.Realm, last *Stats) (*Stats, error)
 	if err != nil {
 		return nil, err
 	}
-	stats.Rooms, stats.Games = counts[len(indexes)], counts[len(indexes)+1]
+	stats.Rooms, stats.Games, stats.Gateways = counts[len(indexes)], counts[len(indexes)+1], counts[len(indexes)+2]
 	for i, mode := range modes {
 		queue := stats.Queues[mode]
 		queue.Tickets = counts[i]

@@ -81,7 +81,8 @@ func (r *Realm) Open(config game.Config, registry prometheus.Registerer) (err er
 	r.format.Store(&record.Format{})
 	r.Configure(config, Hooks{})
 	r.Metrics, err = newMetrics(registry, r.Name)
-	r.Runner, r.Durable = r.newRunner(false), r.newRunner(true)
+	cache := record.NewCache()
+	r.Runner, r.Durable = r.newRunner(cache, false), r.newRunner(cache, true)
 	return err
 }
 
@@ -106,9 +107,9 @@ func (r *Realm) Config() *game.Config { return &r.Settings().Config }
 func (r *Realm) Hooks() *Hooks { return &r.Settings().Hooks }
 
 // newRunner returns a runner whose rules see one time and one set of settings a round.
-func (r *Realm) newRunner(durable bool) *Runner {
+func (r *Realm) newRunner(cache *txn.Cache, durable bool) *Runner {
 	return &Runner{
-		Store: r.Store, Schema: Schema, Log: r.Log,
+		Store: r.Store, Schema: Schema, Cache: cache, Log: r.Log,
 		Reads: r.Metrics.reads, Commits: r.Metrics.commits, Conflicts: r.Metrics.conflicts,
 		Begin: func(fence txn.Fence) (wrap func(*txn.Tx) *record.Tx, replicas int) {
 			s := r.Settings()

@@ -46,12 +46,12 @@ func (m *Match) checkViewOf(team int) *protocol.Match {
 }
 
 // routesOf returns the routes of the seats that are on a team, and those of the others.
-func routesOf(seats []Seat, team int) (own, others []relay.Route) {
-	for i := range seats {
-		if seats[i].Team == team {
-			own = append(own, seats[i].Route)
+func routesOf(seats []*Seat, team int) (own, others []relay.Route) {
+	for _, seat := range seats {
+		if seat.Team == team {
+			own = append(own, seat.Route)
 		} else {
-			others = append(others, seats[i].Route)
+			others = append(others, seat.Route)
 		}
 	}
 	return own, others
@@ -59,7 +59,7 @@ func routesOf(seats []Seat, team int) (own, others []relay.Route) {
 
 // showCheck sends an accept as a small message, since a hundred players would otherwise get the
 // whole roster a hundred times.
-func (m *Match) showCheck(tx *Tx, old *Match, seats []Seat, all []relay.Route) {
+func (m *Match) showCheck(tx *Tx, old *Match, seats []*Seat, all []relay.Route) {
 	before, check := old.checkView(), m.checkView()
 	sendAccept := func(id string, to []relay.Route) {
 		tx.sendNow(relay.Item{Kind: relay.FrameItem, Name: MatchPart, Body: relay.Frame(&protocol.Accepted{MatchID: m.ID, PlayerID: id})}, to...)

@@ -196,8 +196,10 @@ func (tx *Tx) Match(id string) *Match { return matchKind.Get(tx.Tx, id) }
 
 // Seat returns a player's seat, or nil.
 func (m *Match) Seat(id string) *Seat {
-	if i := slices.IndexFunc(m.Seats, func(s Seat) bool { return s.ID == id }); i >= 0 {
-		return &m.Seats[i]
+	for i := range m.Seats {
+		if m.Seats[i].ID == id {
+			return &m.Seats[i]
+		}
 	}
 	return nil
 }
@@ -211,19 +213,28 @@ func (m *Match) DirectedBy(host *Player) error {
 	return nil
 }
 
-// Present returns copies of the seats whose players have not left.
-func (m *Match) Present() []Seat {
-	return slices.DeleteFunc(slices.Clone(m.Seats), func(s Seat) bool { return s.Left })
+// Present returns the seats whose players have not left. They are good until a seat is added.
+func (m *Match) Present() []*Seat {
+	seats := make([]*Seat, 0, len(m.Seats))
+	for i := range m.Seats {
+		if !m.Seats[i].Left {
+			seats = append(seats, &m.Seats[i])
+		}
+	}
+	return seats
 }
 
 // Contestants is [Match.Present] without the spectators.
-func (m *Match) Contestants() []Seat {
-	return slices.DeleteFunc(m.Present(), func(s Seat) bool { return s.Spectates() })
-}
+func (m *Match) Contestants() []*Seat { return slices.DeleteFunc(m.Present(), (*Seat).Spectates) }
 
 // Unanswered returns the seats whose players are there and have not accepted.
-func (m *Match) Unanswered() []Seat {
-	return slices.DeleteFunc(m.Present(), func(s Seat) bool { return slices.Contains(m.Accepted, s.ID) })
+func (m *Match) Unanswered() []*Seat {
+	return slices.DeleteFunc(m.Present(), func(s *Seat) bool { return slices.Contains(m.Accepted, s.ID) })
+}
+
+// StartKeys returns the keys that the start of a match reads, besides those of rooms.
+func (m *Match) StartKeys() []string {
+	return append(each(m.Seats, func(s Seat) string { return PlayerKey(s.ID) }), m.Key())
 }
 
 // PrefetchEnd fetches together what the end of a match reads.
@@ -243,7 +254,7 @@ func (tx *Tx) PrefetchEnd(m *Match) {
 
 // PlayersOf returns the players who have not left the match.
 func (tx *Tx) PlayersOf(m *Match) []*Player {
-	return tx.Players(each(m.Present(), func(s Seat) string { return s.ID }))
+	return tx.Players(each(m.Present(), func(s *Seat) string { return s.ID }))
 }
 
 // RoomsOf returns the rooms that wait for the match, given its players.
@@ -275,7 +286,7 @@ func (m *Match) group() Group {
 	if m.P2P == nil || !m.Running() {
 		return Group{}
 	}
-	return Group{m.P2P, m.ID, each(m.Present(), func(s Seat) Peer { return Peer{s.Contact, s.Address, s.Spectates()} })}
+	return Group{m.P2P, m.ID, each(m.Present(), func(s *Seat) Peer { return Peer{s.Contact, s.Address, s.Spectates()} })}
 }
 
 func (m *Match) entries(to []Entry) []Entry {
@@ -291,7 +302,7 @@ func (m *Match) entries(to []Entry) []Entry {
 func (m *Match) check(c *checker) {
 	c.need(m.Due != 0, "it has no deadline")
 	present := m.Present()
-	for _, p := range c.roster(each(present, func(s Seat) string { return s.ID })) {
+	for _, p := range c.roster(each(present, func(s *Seat) string { return s.ID })) {
 		c.need(p.Match == m.ID, "its player %q is in match %q", p.ID, p.Match)
 		c.need(p.Version == m.Version, "its player %q has another version", p.ID)
 		c.need(p.Contact == m.Seat(p.ID).Contact, "its copy of player %q is out of date", p.ID)
@@ -300,7 +311,7 @@ func (m *Match) check(c *checker) {
 	case Checking:
 		c.need((m.Replace || len(present) == len(m.Seats)) && len(m.Unanswered()) > 0, "its ready check should have ended")
 	case Loading:
-		c.need(slices.ContainsFunc(present, func(s Seat) bool { return !s.Loaded }), "its loading should have ended")
+		c.need(slices.ContainsFunc(present, func(s *Seat) bool { return !s.Loaded }), "its loading should have ended")
 	case Playing:
 		c.need(len(m.Contestants())+len(m.Open) > 0, "all its players have left")
 	}

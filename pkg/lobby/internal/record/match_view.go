@@ -93,14 +93,14 @@ func (m *Match) Pass(s *Seat) *relay.Pass {
 func (m *Match) show(tx *Tx, was Record) {
 	old, _ := was.(*Match)
 	seats := m.Present()
-	to := each(seats, func(s Seat) relay.Route { return s.Route })
+	to := each(seats, func(s *Seat) relay.Route { return s.Route })
 	m.showCheck(tx, old, seats, to)
 	running := m.gameView()
 	if running == nil {
 		return
 	}
 	if reflect.DeepEqual(old.gameView(), running) { // then only those who are back need it
-		seats = slices.DeleteFunc(seats, func(s Seat) bool { return old.Seat(s.ID) != nil && !old.Seat(s.ID).Left })
+		seats = slices.DeleteFunc(seats, func(s *Seat) bool { return old.Seat(s.ID) != nil && !old.Seat(s.ID).Left })
 	}
 	m.showGame(tx, old, running, seats)
 	if old.Running() && old.Phase != m.Phase { // No gateway may hold back the end of the loading.
@@ -110,14 +110,14 @@ func (m *Match) show(tx *Tx, was Record) {
 
 // showGame sends the roster once, and then to each seat what is its own. Old is the match as
 // the seats last saw it, or nil if they need everything.
-func (m *Match) showGame(tx *Tx, old *Match, running *protocol.Game, seats []Seat) {
+func (m *Match) showGame(tx *Tx, old *Match, running *protocol.Game, seats []*Seat) {
 	var plain, kept, own []relay.Route
-	var unsent []Seat
+	var unsent []*Seat
 	for _, seat := range seats {
 		switch {
 		case seat.Payload == nil:
 			plain = append(plain, seat.Route)
-		case gatewayKeeps(seat.Payload) && old.hasShown(&seat):
+		case gatewayKeeps(seat.Payload) && old.hasShown(seat):
 			kept = append(kept, seat.Route)
 		case seat.Route.Connected():
 			own, unsent = append(own, seat.Route), append(unsent, seat)
@@ -133,15 +133,15 @@ func (m *Match) showGame(tx *Tx, old *Match, running *protocol.Game, seats []Sea
 	m.showPayloads(tx, unsent)
 	for _, seat := range seats {
 		if m.Hooked {
-			tx.sendNow(relay.Item{Kind: relay.PassItem, Name: gamePart, Pass: m.Pass(&seat)}, seat.Route)
+			tx.sendNow(relay.Item{Kind: relay.PassItem, Name: gamePart, Pass: m.Pass(seat)}, seat.Route)
 		}
 	}
 }
 
 // showPayloads sends each payload once, to all the seats that have it. It reorders them.
-func (m *Match) showPayloads(tx *Tx, seats []Seat) {
+func (m *Match) showPayloads(tx *Tx, seats []*Seat) {
 	tx.PrefetchPayloads(m, seats)
-	slices.SortStableFunc(seats, func(a, b Seat) int { return bytes.Compare(a.Payload, b.Payload) })
+	slices.SortStableFunc(seats, func(a, b *Seat) int { return bytes.Compare(a.Payload, b.Payload) })
 	var to []relay.Route
 	for i, seat := range seats {
 		to = append(to, seat.Route)
@@ -190,7 +190,7 @@ func sendGame(tx *Tx, p *Player, to relay.Route) {
 		tx.sendPart(gamePart, nil, to)
 		return
 	}
-	m.showGame(tx, nil, m.gameView(), []Seat{*m.Seat(p.ID)})
+	m.showGame(tx, nil, m.gameView(), []*Seat{m.Seat(p.ID)})
 }
 
 func leftMatch(_ *Tx, was, now *Player) bool { return was.Match != "" && was.Match != now.Match }

@@ -61,7 +61,6 @@ func (tx *Tx) sendNow(item relay.Item, to ...relay.Route) {
 				item.To = append(item.To, route.Conn)
 			}
 		}
-		size := 64 + len(item.Body) + 9*len(item.To)
-		tx.Publish(GatewayKey(first.Gateway), codec.Append(make([]byte, 0, size), &item))
+		tx.Publish(GatewayKey(first.Gateway), codec.Marshal(&item))
 	}
 }

@@ -43,7 +43,7 @@ var parts = []part{
 	{name: MatchPart, view: checkOf, changed: leftMatch},
 	{name: gamePart, send: sendGame, changed: leftMatch},
 	{name: p2pPart, send: sendGroup, changed: never},
-	{name: "result", view: func(_ *Tx, p *Player) any { return p.Result.View() }},
+	{name: "result", view: func(_ *Tx, p *Player) any { return p.Result.View() }, changed: changedResult},
 	{name: "lockedUntil", view: func(_ *Tx, p *Player) any { return p.lockView() }},
 	{name: "notice", view: func(_ *Tx, p *Player) any { return p.Notice.view() }},
 	{name: partyPart, view: partyOf, changed: leftParty},

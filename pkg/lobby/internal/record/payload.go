@@ -52,7 +52,7 @@ func (tx *Tx) Payload(m *Match, payload []byte) []byte {
 }
 
 // PrefetchPayloads fetches together what [Tx.Payload] reads for these seats.
-func (tx *Tx) PrefetchPayloads(m *Match, seats []Seat) {
+func (tx *Tx) PrefetchPayloads(m *Match, seats []*Seat) {
 	var keys []string
 	for i := range seats {
 		if digest := movedTo(seats[i].Payload); digest != "" {

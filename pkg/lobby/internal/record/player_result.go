@@ -35,3 +35,5 @@ func (r *PlayerResult) View() *protocol.Result {
 	}
 	return view
 }
+
+func changedResult(_ *Tx, was, now *Player) bool { return !codec.Equal(was.Result, now.Result) }

@@ -66,7 +66,7 @@ var Ratings = ratingKind.Key("")
 func (r *Rating) Key() string { return RatingKey(r.Pool, r.Player) }
 
 // RatingKey is the key of a player's rating in a pool.
-func RatingKey(pool, player string) string { return ratingKind.Key(pool + "/" + player) }
+func RatingKey(pool, player string) string { return Ratings + pool + "/" + player }
 
 // PoolOfKey returns the pool that a [RatingKey] names.
 func PoolOfKey(key string) string {

@@ -35,6 +35,8 @@ type Item struct {
 	Keep bool `field:"9"`
 	// Compressed says that Body is in the Zstandard format.
 	Compressed bool `field:"10"`
+	// Version is that of the record in a CopyItem.
+	Version []byte `field:"11"`
 }
 
 // ItemKind says what a gateway does with an [Item].
@@ -53,6 +55,7 @@ const (
 	ICEItem       ItemKind = 9  // each connection's ICE servers are one more field of the part Name
 	MarkItem      ItemKind = 10 // the gateway has now heard all that was committed before
 	BroadcastItem ItemKind = 11 // Body is a message for every connection
+	CopyItem      ItemKind = 12 // Body is the record Name as it is stored, for the gateway's cache; with no Version, the gateway drops it
 )
 
 // Pass is what a join token states. The gateway signs it on the way out, so no token is

@@ -10,10 +10,11 @@ package relay
 
 import "github.com/foyer/foyer/pkg/lobby/internal/codec"
 
-// ReadAll passes each of the values that were joined in a message to visit.
+// ReadAll passes each of the values that were joined in a message to visit, which must not
+// keep the pointer.
 func ReadAll[T any](message []byte, visit func(*T) error) error {
-	for len(message) > 0 {
-		value := new(T)
+	var zero T
+	for value := new(T); len(message) > 0; *value = zero {
 		rest, err := codec.UnmarshalFirst(message, value)
 		if err != nil {
 			return err

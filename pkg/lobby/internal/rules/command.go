@@ -61,6 +61,12 @@ func StoresMore(request protocol.Request) bool {
 	return row != nil && row.storesMore()
 }
 
+// IsPatient reports whether nobody minds if a request waits some milliseconds.
+func IsPatient(request protocol.Request) bool {
+	row := commands[reflect.TypeOf(request)]
+	return row != nil && row.isPatient()
+}
+
 // Run carries the command out, unless that has been done, and sends its answer
 // under tag. Its only errors are [ErrNew], and those that ask for [record.Inputs].
 func (c Command) Run(tx *record.Tx, tag uint64) error {

@@ -56,12 +56,12 @@ var commands = tableOf(
 	on(p2p.Signal),
 	on(p2p.Relay),
 
-	on(queue.Join).about(theRosters).prefetching(queue.JoinKeys).demanding(func(req *protocol.QueueJoin) Demand { return Demand{Queues: queue.Named(req.Mode, req.Modes.All())} }),
+	on(queue.Join).unhurried().about(theRosters).prefetching(queue.JoinKeys).demanding(func(req *protocol.QueueJoin) Demand { return Demand{Queues: queue.Named(req.Mode, req.Modes.All())} }),
 	on(queue.Leave),
 
-	on(match.Accept).prefetching(match.AcceptKeys),
+	on(match.Accept).unhurried().prefetching(match.AcceptKeys),
 	on(match.Decline),
-	on(match.Loaded),
+	on(match.Loaded).about(theMatch).unhurried(),
 	on(match.Rejoin),
 	on(match.Chat).about(theMatch),
 	on(room.AskStrangers).storing(),

@@ -23,6 +23,7 @@ type row[R protocol.Request] struct {
 	prefetch func(config *game.Config, player string, req R) []string
 	demand   func(R) Demand
 	stores   bool
+	patient  bool
 }
 
 func on[R protocol.Request](rule func(*record.Tx, *record.Player, R) error) row[R] {
@@ -61,6 +62,12 @@ func (r row[R]) storing() row[R] {
 	return r
 }
 
+// unhurried marks a step on the way to a game, whose commit may wait for others to share its round.
+func (r row[R]) unhurried() row[R] {
+	r.patient = true
+	return r
+}
+
 // handler is a row of any type.
 type handler interface {
 	requestType() reflect.Type
@@ -68,6 +75,7 @@ type handler interface {
 	keys(config *game.Config, player string, at record.Place, req protocol.Request) []string
 	demandOf(protocol.Request) (Demand, bool)
 	storesMore() bool
+	isPatient() bool
 }
 
 func tableOf(rows ...handler) map[reflect.Type]handler {
@@ -93,6 +101,8 @@ func (r row[R]) keys(config *game.Config, player string, at record.Place, req pr
 }
 
 func (r row[R]) storesMore() bool { return r.stores }
+
+func (r row[R]) isPatient() bool { return r.patient }
 
 func (r row[R]) demandOf(req protocol.Request) (Demand, bool) {
 	if r.demand == nil {

@@ -14,13 +14,8 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/loop"
 )
 
-const (
-	// MaxRound bounds the rules in one round, and so the time that Redis spends on it.
-	MaxRound = 256
-	// roundEvery spaces the rounds of a busy process. Most of a round's cost is its trips
-	// to Redis, so a short wait for more rules saves far more than it adds.
-	roundEvery = 4 * time.Millisecond
-)
+// MaxRound bounds the rules in one round, and so the time that Redis spends on it.
+const MaxRound = 256
 
 // ErrStopped means that the process is not running, so nothing was committed.
 var ErrStopped = errors.New("the lobby is not running")
@@ -33,12 +28,17 @@ type Committer[T Transaction] struct {
 
 	runner *Runner[T]
 	fenced func(Fence)
-	wake   chan struct{}
+	wake   chan struct{} // signalled when the next round may be due sooner
+	spacer spacer
 
 	mu      sync.Mutex
 	fence   Fence // while it is zero, every job fails with kv.ErrFenced
 	waiting []*Job[T]
 	heavy   []*Job[T] // that rounds have deferred
+	awaited int       // of the waiting jobs, those that are not in the background
+	lag     lag
+	hurried bool // a waiting job may not be patient
+	spacing Spacing
 	stopped bool
 }
 
@@ -62,18 +62,15 @@ func (c *Committer[T]) Fence() Fence {
 	return c.fence
 }
 
-// Backlog returns how many jobs wait for a round.
-func (c *Committer[T]) Backlog() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return len(c.waiting) + len(c.heavy)
-}
-
 // Submit queues jobs for the next round.
 func (c *Committer[T]) Submit(jobs ...*Job[T]) {
 	c.mu.Lock()
-	stopped := c.stopped
+	stopped, wasIdle, wasHurried := c.stopped, len(c.waiting) == 0, c.hurried
 	for _, job := range jobs {
+		c.hurried = c.hurried || !job.Patient
+		if !job.background {
+			c.awaited++
+		}
 		switch {
 		case stopped:
 		case job.Urgent:
@@ -82,11 +79,14 @@ func (c *Committer[T]) Submit(jobs ...*Job[T]) {
 			c.waiting = append(c.waiting, job)
 		}
 	}
+	sooner := wasIdle || c.hurried != wasHurried || len(c.waiting) >= MaxRound
 	c.mu.Unlock()
 	if stopped {
 		c.fail(jobs, ErrStopped)
 	}
-	loop.Signal(c.wake)
+	if sooner {
+		loop.Signal(c.wake)
+	}
 }
 
 // Do commits one job and waits for its outcome. If ctx ends first, the job may still run.
@@ -118,11 +118,11 @@ func (c *Committer[T]) DoAll(jobs []*Job[T]) []error {
 	return errs
 }
 
-// ForEach commits a rule once for each key, and waits for them all.
+// ForEach commits a rule once for each key, and waits for them all. It is for background work.
 func (c *Committer[T]) ForEach(keys []string, rule func(tx T, key string)) []error {
 	jobs := make([]*Job[T], len(keys))
 	for i, key := range keys {
-		jobs[i] = &Job[T]{Prefetch: keys[i : i+1], Rule: func(tx T) error {
+		jobs[i] = &Job[T]{Prefetch: keys[i : i+1], background: true, Rule: func(tx T) error {
 			rule(tx, key)
 			return nil
 		}}
@@ -132,23 +132,12 @@ func (c *Committer[T]) ForEach(keys []string, rule func(tx T, key string)) []err
 
 // Run commits until ctx ends, and then fails the jobs that are left with [ErrStopped].
 func (c *Committer[T]) Run(ctx context.Context) {
-	for ctx.Err() == nil {
+	for c.awaitRound(ctx); ctx.Err() == nil; c.awaitRound(ctx) {
 		jobs, fence := c.take(MaxRound, roundBudget)
-		switch {
-		case len(jobs) == 0:
-			select {
-			case <-c.wake:
-			case <-ctx.Done():
-			}
-		case fence == Fence{}:
+		if fence == (Fence{}) {
 			c.fail(jobs, kv.ErrFenced)
-		default:
-			began := time.Now()
+		} else {
 			c.commit(ctx, fence, jobs)
-			// A lone client's requests come one by one, and never wait.
-			if waiting := c.Backlog(); len(jobs)+waiting > 2 && waiting < MaxRound {
-				time.Sleep(roundEvery - time.Since(began))
-			}
 		}
 	}
 	c.mu.Lock()
@@ -170,9 +159,11 @@ func (c *Committer[T]) take(places, bytes int) ([]*Job[T], Fence) {
 	}
 	others := min(places-heavy, len(c.waiting))
 	jobs := slices.Concat(c.heavy[:heavy], c.waiting[:others])
+	c.noteLag(c.waiting[:others])
 	clear(c.heavy[:heavy])
 	clear(c.waiting[:others])
 	c.heavy, c.waiting = c.heavy[heavy:], c.waiting[others:]
+	c.hurried = len(c.waiting) > 0 // those have missed a round already
 	return jobs, c.fence
 }
 
@@ -205,6 +196,7 @@ func (c *Committer[T]) commit(ctx context.Context, fence Fence, jobs []*Job[T]) 
 		}
 	}
 	if conflicted != nil {
+		c.spacer.offset = rand.Float64()
 		c.retry(conflicted)
 	}
 	if bytes > roundBudget/2 && c.Pace != nil {

@@ -12,7 +12,8 @@ import (
 // round takes a batch of rules from their reads to their commits:
 //
 //  1. Run each rule in turn on one shared copy of the records, so that each sees what
-//     the earlier ones changed. A rule that needs a record not yet fetched is stopped.
+//     the earlier ones changed. A rule that needs a record which is neither cached
+//     nor fetched yet is stopped.
 //  2. Fetch all that was missed in one trip, and run those rules again.
 //  3. Join the rules that share a changed record into one commit. So a hundred changes
 //     of one record do not conflict with each other, and a conflict with another process
@@ -21,7 +22,9 @@ import (
 type round struct {
 	store                *kv.Store
 	schema               *Schema
-	lease                kv.Lease
+	fence                Fence
+	cache                *Cache
+	trustsCache          bool
 	replicas             int
 	readTime, commitTime prometheus.Observer
 
@@ -33,6 +36,10 @@ type round struct {
 
 	budget  budget
 	weights []int // by job, as far as they are known
+
+	// Each run uses the memory of the last.
+	slots   []slot
+	changes []Change
 
 	runs      []*run // in the order in which they ended
 	conflicts int    // commits that did not apply
@@ -49,22 +56,24 @@ type run struct {
 }
 
 func newRound(store *kv.Store, schema *Schema, jobs int) *round {
-	return &round{store: store, schema: schema, cells: make(map[string]*cell, 4*jobs), weights: make([]int, jobs)}
+	return &round{store: store, schema: schema, cells: make(map[string]*cell, 5*jobs), weights: make([]int, jobs)}
 }
 
-// run runs the rules numbered from 0 to jobs-1, and commits them.
-func (r *round) run(ctx context.Context, jobs int, rule func(job int, tx *Tx) error) ([]Outcome, error) {
-	outcomes, pending := make([]Outcome, jobs), make([]int, jobs)
-	for job := range jobs {
+// run runs the rules, which are numbered from 0, and commits them. Those that are known to need
+// unfetched records wait for the first fetch. The others go first, so that it brings what they miss too.
+func (r *round) run(ctx context.Context, unfetched []bool, rule func(job int, tx *Tx) error) ([]Outcome, error) {
+	outcomes, pending := make([]Outcome, len(unfetched)), make([]int, len(unfetched))
+	for job := range outcomes {
 		outcomes[job].Conflict, pending[job] = true, job
 	}
 	for len(pending) > 0 {
-		if err := r.fetch(ctx); err != nil {
-			return nil, err
-		}
-		var again []int
+		again := pending[:0]
 		for _, job := range pending {
-			switch r.try(job, rule) {
+			stopped := errNotFetched
+			if !unfetched[job] {
+				stopped = r.try(job, rule)
+			}
+			switch stopped {
 			case errNotFetched:
 				again = append(again, job)
 			case errNoRoom:
@@ -72,9 +81,16 @@ func (r *round) run(ctx context.Context, jobs int, rule func(job int, tx *Tx) er
 			}
 		}
 		pending = again
+		clear(unfetched)
+		if err := r.fetch(ctx); err != nil {
+			return nil, err
+		}
 	}
 	groups := r.join()
 	applied, err := r.apply(ctx, groups)
+	for i, g := range groups {
+		r.updateCache(g, err == nil && applied[i])
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +128,9 @@ const (
 // again. Only if they hold is something really broken.
 func (r *round) try(job int, rule func(job int, tx *Tx) error) (stopped interruption) {
 	this := &run{job: job, cells: make([]*cell, 0, 8)}
-	tx := &Tx{round: r, run: this, slots: make([]slot, 0, 8)}
+	tx := &Tx{round: r, run: this, slots: r.slots[:0], changes: r.changes[:0]}
 	defer func() {
+		r.slots, r.changes = tx.slots, tx.changes
 		switch cause := recover().(type) {
 		case interruption:
 			stopped = cause

@@ -2,14 +2,16 @@ package txn
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/foyer/foyer/pkg/internal/kv"
 )
 
 // group is the runs that share one commit.
-type group struct{ runs []*run }
+type group struct {
+	runs  []*run
+	cells []*cell // that the commit checks
+}
 
 // join groups the runs so that all which read a changed record are in one group.
 func (r *round) join() []*group {
@@ -44,33 +46,34 @@ func (r *run) root() *run {
 // commitOf checks each record that the group read, and writes each that it changed, once.
 func (r *round) commitOf(g *group) *kv.Commit {
 	commit := r.store.NewCommit()
-	var joined []publication // one for each channel
+	cells, messages := 0, 0
+	for _, this := range g.runs {
+		cells, messages = cells+len(this.cells), messages+len(this.effects.publications)
+	}
+	commit.Grow(cells, messages)
+	g.cells = make([]*cell, 0, cells)
 	for _, this := range g.runs {
 		for _, c := range this.cells {
 			if c.checkedBy == g {
 				continue
 			}
-			c.checkedBy = g
+			c.checkedBy, g.cells = g, append(g.cells, c)
 			commit.Check(c.key, c.version)
 			if c.written && c.record == nil {
 				commit.Delete(c.key)
 			} else if c.written {
-				commit.Put(c.key, c.encode())
+				c.stored = commit.Put(c.key, c.encode())
+			}
+			if c.written {
+				r.sendCopies(commit, c) // ahead of the state that makes a client send its next request
 			}
 		}
 		for _, step := range this.effects.steps {
 			step(commit)
 		}
-		for _, next := range this.effects.publications {
-			if i := slices.IndexFunc(joined, func(p publication) bool { return p.channel == next.channel }); i >= 0 {
-				joined[i].payload = append(joined[i].payload, next.payload...)
-			} else {
-				joined = append(joined, next)
-			}
+		for _, p := range this.effects.publications {
+			commit.Publish(p.channel, p.payload)
 		}
-	}
-	for _, p := range joined {
-		commit.Publish(p.channel, p.payload)
 	}
 	return commit
 }
@@ -84,7 +87,7 @@ func (r *round) apply(ctx context.Context, groups []*group) ([]bool, error) {
 	began := time.Now()
 	defer func() { r.commitTime.Observe(time.Since(began).Seconds()) }()
 	if r.replicas > 0 {
-		return r.store.ApplyReplicated(ctx, r.replicas, r.lease, commits...)
+		return r.store.ApplyReplicated(ctx, r.replicas, r.fence.Lease, commits...)
 	}
-	return r.store.Apply(ctx, r.lease, commits...)
+	return r.store.Apply(ctx, r.fence.Lease, commits...)
 }

@@ -9,15 +9,18 @@ import (
 
 // cell is the round's copy of a record.
 type cell struct {
-	key     string
-	fetched bool
-	version kv.Version // as fetched
-	data    []byte     // as fetched, until it is decoded
-	record  Record     // as the rules have left it; nil if it is absent. It is never changed in place.
-	written bool
-	encoded []byte // record, once it is written; nil if it is yet to be encoded
-	size    int    // of its data in Redis
-	unread  bool   // it is large, and no rule has been granted its bytes yet
+	key      string
+	fetched  bool
+	cached   bool       // it came from the cache
+	stored   kv.Record  // as fetched, and then as the commit writes it
+	version  kv.Version // as fetched
+	data     []byte     // as fetched, until it is decoded
+	record   Record     // as the rules have left it; nil if it is absent. It is never changed in place.
+	original Record     // as fetched, once it is decoded
+	written  bool
+	encoded  []byte // record, once it is written; nil if it is yet to be encoded
+	size     int    // of its data in Redis
+	unread   bool   // it is large, and no rule has been granted its bytes yet
 
 	firstRun  *run   // the first run that read it
 	checkedBy *group // the last group whose commit checks it
@@ -32,12 +35,12 @@ func (c *cell) open(schema *Schema) Record {
 	if err != nil {
 		panic(err)
 	}
-	c.data, c.record = nil, record
+	c.data, c.record, c.original = nil, record, record
 	return record
 }
 
 func (c *cell) take(record kv.Record) {
-	c.version, c.data, c.size = record.Version, record.Data, len(record.Data)+record.Unread
+	c.stored, c.version, c.data, c.size = record, record.Version, record.Data, len(record.Data)+record.Unread
 	c.unread = record.Unread > 0
 	c.fetched = !c.unread
 }
@@ -56,12 +59,21 @@ func (c *cell) encode() []byte {
 	return c.encoded
 }
 
-// cell returns the cell for a key. A new one is part of the next fetch.
+// cell returns the cell for a key. A new one is part of the next fetch, unless it is cached.
 func (r *round) cell(key string) *cell {
 	c := r.cells[key]
-	if c == nil {
-		c = &cell{key: key}
-		r.cells[key] = c
+	if c != nil {
+		return c
+	}
+	c = &cell{key: key}
+	r.cells[key] = c
+	var record kv.Record
+	if r.trustsCache {
+		record, c.cached = r.cache.get(key)
+	}
+	if c.cached {
+		c.take(record)
+	} else {
 		r.wantedCells = append(r.wantedCells, c)
 	}
 	return c

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -38,6 +39,7 @@ type Fence struct {
 type Runner[T Transaction] struct {
 	Store  *kv.Store
 	Schema *Schema
+	Cache  *Cache
 	Log    *slog.Logger
 	// Begin is called at the start of each round. It returns the function that wraps
 	// each Tx of the round, and how many replicas must confirm the round.
@@ -65,9 +67,12 @@ type Job[T Transaction] struct {
 	UntilKnown bool
 	// Urgent puts the job ahead of those that are waiting.
 	Urgent bool
+	// Patient says that nobody minds if the job waits some milliseconds for others to share its round.
+	Patient bool
 
-	conflicts int
-	weight    int // in bytes, if a round has found the job heavy
+	background bool // it comes in pages, which are no sign of an overload
+	conflicts  int
+	weight     int // in bytes, if a round has found the job heavy
 }
 
 // Outcome is what became of a job in a round.
@@ -88,14 +93,17 @@ type Outcome struct {
 func (r *Runner[T]) Round(ctx context.Context, fence Fence, jobs []*Job[T]) ([]Outcome, error) {
 	wrap, replicas := r.Begin(fence)
 	round := newRound(r.Store, r.Schema, len(jobs))
-	round.lease, round.replicas, round.readTime, round.commitTime = fence.Lease, replicas, r.Reads, r.Commits
+	round.fence, round.replicas, round.readTime, round.commitTime = fence, replicas, r.Reads, r.Commits
+	// Copies of a busy record may keep coming late, so a rule that has had a conflict reads Redis.
+	round.cache, round.trustsCache = r.Cache, fence.Holder != "" && !slices.ContainsFunc(jobs, func(job *Job[T]) bool { return job.conflicts > 0 })
 	round.budget.hasFirst = len(jobs) > 0 && jobs[0].weight > 0 // it has waited for its turn
-	for _, job := range jobs {
+	unfetched := make([]bool, len(jobs))
+	for i, job := range jobs {
 		for _, key := range job.Prefetch {
-			round.cell(key)
+			unfetched[i] = !round.cell(key).fetched || unfetched[i]
 		}
 	}
-	outcomes, err := round.run(ctx, len(jobs), func(i int, tx *Tx) error {
+	outcomes, err := round.run(ctx, unfetched, func(i int, tx *Tx) error {
 		wrapped := wrap(tx)
 		if err := jobs[i].Rule(wrapped); err != nil {
 			return err
@@ -116,8 +124,8 @@ func (r *Runner[T]) Once(ctx context.Context, rule func(T) error) error {
 
 // OnceUnder commits one rule by itself, under a fence.
 func (r *Runner[T]) OnceUnder(ctx context.Context, fence Fence, rule func(T) error) error {
-	for range MaxConflicts {
-		outcomes, err := r.Round(ctx, fence, []*Job[T]{{Rule: rule}})
+	for conflicts := range MaxConflicts {
+		outcomes, err := r.Round(ctx, fence, []*Job[T]{{Rule: rule, conflicts: conflicts}})
 		if err != nil {
 			return err
 		}

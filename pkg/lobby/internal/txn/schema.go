@@ -93,16 +93,25 @@ func (k Kind[R]) Key(id string) string { return k.prefix + id }
 // Has reports whether a key is of this kind.
 func (k Kind[R]) Has(key string) bool { return strings.HasPrefix(key, k.prefix) }
 
+// keyIn is [Kind.Key] that allocates nothing for a key which the round already has.
+func (k Kind[R]) keyIn(tx *Tx, id string) string {
+	key := append(append(make([]byte, 0, 128), k.prefix...), id...)
+	if c := tx.round.cells[string(key)]; c != nil {
+		return c.key
+	}
+	return string(key)
+}
+
 // Find returns the record with this id, or nil.
 func (k Kind[R]) Find(tx *Tx, id string) R {
-	record, _ := tx.Load(k.Key(id)).(R)
+	record, _ := tx.Load(k.keyIn(tx, id)).(R)
 	return record
 }
 
 // Get returns a record that another one points to. If it is absent, the two were most
 // likely read at different moments, so the commit conflicts and the rule runs again.
 func (k Kind[R]) Get(tx *Tx, id string) R {
-	record, ok := tx.Load(k.Key(id)).(R)
+	record, ok := tx.Load(k.keyIn(tx, id)).(R)
 	if !ok {
 		panic(fmt.Errorf("record %q is missing", k.Key(id)))
 	}
@@ -111,9 +120,9 @@ func (k Kind[R]) Get(tx *Tx, id string) R {
 
 // FindAll is [Kind.Find] for many, in one round trip.
 func (k Kind[R]) FindAll(tx *Tx, ids []string) []R {
-	keys := make([]string, len(ids))
-	for i, id := range ids {
-		keys[i] = k.Key(id)
+	keys := make([]string, 0, 16)
+	for _, id := range ids {
+		keys = append(keys, k.keyIn(tx, id))
 	}
 	return k.FindKeys(tx, keys)
 }

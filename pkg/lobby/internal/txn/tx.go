@@ -134,7 +134,9 @@ func (tx *Tx) Delete(record Record) {
 
 // Undo forgets all that the rule has done. The records that it has loaded must be
 // loaded again.
-func (tx *Tx) Undo() { *tx = Tx{round: tx.round, run: tx.run} }
+func (tx *Tx) Undo() {
+	*tx = Tx{round: tx.round, run: tx.run, slots: tx.slots[:0], changes: tx.changes[:0]}
+}
 
 // Also adds a step to the commit that is not a change of a record.
 func (tx *Tx) Also(step func(*kv.Commit)) { tx.effects.steps = append(tx.effects.steps, step) }
@@ -179,8 +181,9 @@ type Change struct {
 // Changes returns what the rule has changed, in the order in which it first touched the
 // records. These are the commit's writes, so no record may be changed afterwards.
 func (tx *Tx) Changes() []Change {
-	tx.changes = make([]Change, 0, len(tx.slots))
-	for _, s := range tx.slots {
+	tx.changes = tx.changes[:0]
+	for i := range tx.slots {
+		s := &tx.slots[i]
 		same := codec.Equal(s.was, s.now)
 		if Verify {
 			s.verify(same)

@@ -36,7 +36,9 @@ func withNote(t *testing.T) (*Runner[plainTx], Kind[*note]) {
 	t.Cleanup(func() { _ = client.Close() })
 	unread := prometheus.NewHistogram(prometheus.HistogramOpts{})
 	r := &Runner[plainTx]{
-		Store: kv.New(client, "main"), Schema: &Schema{}, Reads: unread, Commits: unread, Conflicts: prometheus.NewCounter(prometheus.CounterOpts{}),
+		Store: kv.New(client, "main"), Schema: &Schema{},
+		Cache: &Cache{Send: func(holder, _ string, _ kv.Record) (string, []byte) { return holder, nil }},
+		Reads: unread, Commits: unread, Conflicts: prometheus.NewCounter(prometheus.CounterOpts{}),
 		Begin: func(Fence) (func(*Tx) plainTx, int) { return func(tx *Tx) plainTx { return plainTx{tx} }, 0 },
 	}
 	notes := Register[note](r.Schema, "note")

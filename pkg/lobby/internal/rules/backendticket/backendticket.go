@@ -164,7 +164,7 @@ func Status(tx *record.Tx, id string) (game.TicketStatus, []game.Pass, error) {
 // matchOf returns the match that any of a backend ticket's players is still in, or nil.
 func matchOf(tx *record.Tx, b *record.BackendTicket) *record.Match {
 	m := tx.FindMatch(b.Match)
-	if m == nil || !slices.ContainsFunc(m.Present(), func(s record.Seat) bool { return slices.Contains(b.Players, s.ID) }) {
+	if m == nil || !slices.ContainsFunc(m.Present(), func(s *record.Seat) bool { return slices.Contains(b.Players, s.ID) }) {
 		return nil
 	}
 	return m

@@ -44,15 +44,15 @@ func Vouch(tx *record.Tx, m *record.Match) {
 }
 
 // silent returns the seats that the match waits for, and that have no excuse.
-func silent(m *record.Match) []record.Seat {
+func silent(m *record.Match) []*record.Seat {
 	seats := m.Unanswered()
 	if m.Phase == record.Loading {
 		seats = stillLoading(m)
 	}
-	return slices.DeleteFunc(seats, func(s record.Seat) bool { return s.Excused })
+	return slices.DeleteFunc(seats, func(s *record.Seat) bool { return s.Excused })
 }
 
-func gatewaysOf(seats []record.Seat) (gateways []string) {
+func gatewaysOf(seats []*record.Seat) (gateways []string) {
 	for _, seat := range seats {
 		for _, gateway := range []string{seat.Route.Gateway, seat.Earlier} {
 			if gateway != "" && !slices.Contains(gateways, gateway) {

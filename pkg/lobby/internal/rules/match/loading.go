@@ -39,7 +39,7 @@ func short(m *record.Match) bool {
 	}
 	present := m.Present()
 	return slices.ContainsFunc(m.Seats, func(s record.Seat) bool {
-		return s.Left && (!m.Replace || m.Teams <= 2 && !slices.ContainsFunc(present, func(o record.Seat) bool { return o.Team == s.Team }))
+		return s.Left && (!m.Replace || m.Teams <= 2 && !slices.ContainsFunc(present, func(o *record.Seat) bool { return o.Team == s.Team }))
 	})
 }
 
@@ -53,8 +53,8 @@ func Loaded(tx *record.Tx, p *record.Player, req *protocol.GameLoaded) error {
 	return err
 }
 
-func stillLoading(m *record.Match) []record.Seat {
-	return slices.DeleteFunc(m.Present(), func(s record.Seat) bool { return s.Loaded })
+func stillLoading(m *record.Match) []*record.Seat {
+	return slices.DeleteFunc(m.Present(), func(s *record.Seat) bool { return s.Loaded })
 }
 
 func play(tx *record.Tx, m *record.Match) {

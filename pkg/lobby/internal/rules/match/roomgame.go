@@ -155,5 +155,5 @@ func emptiest(m *record.Match, r *record.Room, mode *game.Mode, wanted int) (sea
 
 // hasOwnPlayer reports whether anyone is playing who did not come as a stranger.
 func hasOwnPlayer(m *record.Match) bool {
-	return slices.ContainsFunc(m.Contestants(), func(s record.Seat) bool { return !s.Backfilled })
+	return slices.ContainsFunc(m.Contestants(), func(s *record.Seat) bool { return !s.Backfilled })
 }
