@@ -58,23 +58,26 @@ func (c *cluster) liveBytes(ctx context.Context) (sum float64, err error) {
 	return sum, nil
 }
 
-// profile takes CPU profiles over the middle of a run, if --profile asks for them.
+// profile takes profiles of CPU and of allocations over the middle of a run, if --profile asks for them.
 func (c *cluster) profile(ctx context.Context, shape load.Shape) {
 	if c.trial.Profile == "" {
 		return
 	}
+	take := func(name, metrics, kind string) {
+		url := fmt.Sprintf("%s/debug/pprof/%s?seconds=%.0f", strings.TrimSuffix(metrics, "/metrics"), kind, (shape.Duration-c.WarmUp).Seconds()*2/3)
+		data, err := c.get(ctx, url)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(c.trial.Profile, strings.ReplaceAll(name, " ", "")+"."+kind), data, 0o600)
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "no profile of", name+":", err)
+		}
+	}
 	c.Measuring = func() {
 		for name, metrics := range c.Processes {
-			time.AfterFunc(shape.Duration/6, func() {
-				url := fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", strings.TrimSuffix(metrics, "/metrics"), shape.Duration.Seconds()*2/3)
-				data, err := c.get(ctx, url)
-				if err == nil {
-					err = os.WriteFile(filepath.Join(c.trial.Profile, strings.ReplaceAll(name, " ", "")+".prof"), data, 0o600)
-				}
-				if err != nil {
-					fmt.Fprintln(os.Stderr, "no profile of", name+":", err)
-				}
-			})
+			for _, kind := range []string{"profile", "allocs"} {
+				time.AfterFunc(max(c.WarmUp, shape.Duration/6), func() { take(name, metrics, kind) })
+			}
 		}
 	}
 }

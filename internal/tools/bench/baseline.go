@@ -5,108 +5,72 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
 
-	"github.com/gorilla/websocket"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/redis/go-redis/v9"
-
-	"github.com/foyer/foyer/internal/program"
-	"github.com/foyer/foyer/internal/testkit/proc"
-	"github.com/foyer/foyer/pkg/store"
 )
 
-// baseline is the least that a stateless gateway can do for the rooms scenario: for
+// baseline is the least that a stateless gateway can do for the scenarios in rooms: for
 // each message one SET and one PUBLISH, in pipelines that all connections share, and
 // then the same deliveries as Foyer's. It checks nothing, and reads nothing back.
 type baseline struct {
-	Redis string `arg:""`
+	bare
 
 	posts chan post
+	sub   *redis.PubSub // to a channel for each room that has a member here
 	mu    sync.Mutex
 	rooms map[string][]*member
 }
 
-type member struct {
-	sync.Mutex
-	*websocket.Conn
-}
+// post is a frame for a room. Its sender gets the answer too.
+type post struct{ room, sender, to, answer, frame string }
 
-// post goes to everyone in a room. Its sender gets the answer too.
-type post struct{ room, sender, answer, frame string }
+// A post is to one member's id, or to one of these.
+const toAll, toOthers = "all", "others"
 
 // roomState is as long as Foyer's for a room of four guests.
 var roomState = `{"type":"state","filler":"` + strings.Repeat("x", 700) + `"}`
 
 func (b *baseline) Run(ctx context.Context) error {
-	client, err := store.Dial(b.Redis)
-	if err != nil {
+	if err := b.connect(); err != nil {
 		return err
 	}
-	port, err := program.Listen("the port", proc.AnyPort)
-	if err != nil {
-		return err
-	}
-	b.posts, b.rooms = make(chan post, 4096), map[string][]*member{}
-	sub := client.Subscribe(ctx, "posts")
-	if _, err := sub.Receive(ctx); err != nil {
-		return err
-	}
-	routes := http.NewServeMux()
-	routes.Handle("/metrics", promhttp.Handler())
-	routes.HandleFunc("/v1/ws", b.serve)
-	fmt.Printf("\"gateway started\" listen=%s admin=%[1]s\n", port.Addr())
-	return program.Run(ctx, port.Serve(routes, slog.Default()),
-		func(ctx context.Context) error { return b.publish(ctx, client) },
-		func(ctx context.Context) error { return b.deliver(ctx, sub) })
+	b.posts, b.rooms, b.sub = make(chan post, 4096), map[string][]*member{}, b.redis.Subscribe(ctx, "nothing")
+	return b.serve(ctx, http.NewServeMux(), b.handle, b.publish, b.deliver)
 }
 
-func (b *baseline) serve(w http.ResponseWriter, r *http.Request) {
-	ws, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
-	if err != nil {
-		return
-	}
-	defer ws.Close()
-	m, room := &member{Conn: ws}, ""
-	for sender := fmt.Sprintf("%p", m); ; {
-		var request struct{ Type, ID, Code, Text string }
-		if ws.ReadJSON(&request) != nil || request.Type == "bye" {
-			return
-		}
-		answer := `{"type":"ok","id":"` + request.ID + `"}`
-		switch request.Type {
-		case "room/chat":
-			b.posts <- post{room, sender, answer, `{"type":"chat","from":"` + strings.Repeat("x", 42) + `","text":"` + request.Text + `","at":1800000000000}`}
-		case "room/ready":
-			b.posts <- post{room, sender, answer, roomState}
-		case "room/create", "room/join":
-			room = cmp.Or(request.Code, rand.Text())
-			b.mu.Lock()
-			b.rooms[room] = append(b.rooms[room], m)
-			b.mu.Unlock()
-			m.send(`{"type":"state","room":{"code":"` + room + `"}}`)
-			m.send(answer)
-		default:
-			m.send(answer)
-		}
+func (b *baseline) handle(ctx context.Context, m *member, r request) {
+	answer := `{"type":"ok","id":"` + r.ID + `"}`
+	switch r.Type {
+	case "room/chat":
+		b.posts <- post{m.room, m.id, toAll, answer, fmt.Sprintf(`{"type":"chat","from":%q,"text":%q,"at":1800000000000}`, m.id, r.Text)}
+	case "p2p/signal":
+		b.posts <- post{m.room, m.id, r.To, answer, fmt.Sprintf(`{"type":"signal","from":%q,"data":%q}`, m.id, r.Data)}
+	case "room/relay":
+		b.posts <- post{m.room, m.id, toOthers, answer, fmt.Sprintf(`{"type":"relay","from":%q,"data":%q}`, m.id, r.Data)}
+	case "room/ready":
+		b.posts <- post{m.room, m.id, toAll, answer, roomState}
+	case "room/create", "room/join":
+		m.room = cmp.Or(r.Code, rand.Text())
+		b.mu.Lock()
+		b.rooms[m.room] = append(b.rooms[m.room], m)
+		b.mu.Unlock()
+		_ = b.sub.Subscribe(ctx, m.room) // deliver gets the same error
+		m.send(`{"type":"state","room":{"code":"` + m.room + `"}}`)
+		m.send(answer)
+	default:
+		m.send(answer)
 	}
 }
 
-func (m *member) send(frame string) {
-	m.Lock()
-	defer m.Unlock()
-	_ = m.WriteMessage(websocket.TextMessage, []byte(frame)) // The connection's reader gets the same error.
-}
-
-func (b *baseline) publish(ctx context.Context, client redis.UniversalClient) error {
-	for pipe := client.Pipeline(); ; {
+func (b *baseline) publish(ctx context.Context) error {
+	for pipe := b.redis.Pipeline(); ; {
 		select {
 		case p := <-b.posts:
 			pipe.Set(ctx, p.room, p.frame, 0)
-			pipe.Publish(ctx, "posts", p.room+" "+p.sender+" "+p.answer+" "+p.frame)
+			pipe.Publish(ctx, p.room, p.sender+" "+p.to+" "+p.answer+" "+p.frame)
 		case <-ctx.Done():
 			return nil
 		}
@@ -118,21 +82,24 @@ func (b *baseline) publish(ctx context.Context, client redis.UniversalClient) er
 	}
 }
 
-func (b *baseline) deliver(ctx context.Context, sub *redis.PubSub) error {
-	context.AfterFunc(ctx, func() { _ = sub.Close() })
+func (b *baseline) deliver(ctx context.Context) error {
+	context.AfterFunc(ctx, func() { _ = b.sub.Close() })
 	for {
-		message, err := sub.ReceiveMessage(ctx)
+		message, err := b.sub.ReceiveMessage(ctx)
 		if err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 		fields := strings.SplitN(message.Payload, " ", 4)
+		p := post{message.Channel, fields[0], fields[1], fields[2], fields[3]}
 		b.mu.Lock()
-		members := b.rooms[fields[0]]
+		members := b.rooms[p.room]
 		b.mu.Unlock()
 		for _, m := range members {
-			m.send(fields[3])
-			if fmt.Sprintf("%p", m) == fields[1] {
-				m.send(fields[2])
+			if p.to == toAll || p.to == m.id || p.to == toOthers && m.id != p.sender {
+				m.send(p.frame)
+			}
+			if m.id == p.sender {
+				m.send(p.answer)
 			}
 		}
 	}

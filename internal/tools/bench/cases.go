@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,12 +22,16 @@ type benchCase struct {
 }
 
 var cases = []benchCase{
-	{"tickets", "1v1 from queue to result, with no ready check", queueCase(2, "instant", 8000, 4500, time.Minute)},
-	{"tickets-tenth", "the same at a tenth of the rate", queueCase(2, "instant", 8000, 450, 15*time.Second)},
-	{"offer", "1v1 with a ready check", queueCase(2, "duel", 2000, 1000, 20*time.Second)},
-	{"royale", "100 players accept at once on three gateways", queueCase(3, "royale", 400, 200, 10*time.Second)},
-	{"rooms", "chat and ready flags in rooms of four on two gateways, beside the baseline", roomsCase(10_000)},
-	{"rooms-tenth", "the same at a tenth of the rate", roomsCase(1000)},
+	{"tickets", "rated 1v1 from queue to result, with no ready check, beside the floor", ticketsBeside("instant", 3000).run},
+	{"tickets-few", "the same at 500 a second", ticketsBeside("instant", 500).run},
+	{"teams", "5v5 with a ready check and a start webhook, beside the floor", ticketsBeside("teams", 2000).run},
+	{"peak", "1v1 at the highest rate that is held for a minute", peakCase},
+	{"overload", "1v1 at twice that rate", overloadCase},
+	{"royale", "100 players accept at once on three gateways", royaleCase},
+	{"talk", "chat, signals and relays in rooms of four, beside the baseline", roomsBeside(2, 2000, load.Talk).run},
+	{"rooms", "chat and ready flags in rooms of four, beside the baseline", roomsBeside(2, 10_000, load.Rooms).run},
+	{"spread", "the same on 20 gateways, at 1,000 a second in all", roomsBeside(20, 1000, load.Rooms).run},
+	{"million", "a model of Redis's CPU, checked on 20 gateways and applied to a million players", millionCase},
 	{"idle", "signed-in players who do nothing", idleCase},
 	{"tls", "idle players on ws:// and then on wss://", tlsCase},
 	{"crowd", "50,000 players connected to three gateways", crowdCase},
@@ -45,51 +48,19 @@ var cases = []benchCase{
 // needParties are the cases that a build from before parties, presence, the history and --https cannot run.
 var needParties = []string{"parties", "presence", "history", "history-pages", "ranking", "tls"}
 
-func queueCase(gateways int, mode string, players int, rate float64, duration time.Duration) func(context.Context, *trial) error {
-	return func(ctx context.Context, t *trial) error {
-		return t.with(ctx, gateways, 1, func(c *cluster) error {
-			shape := t.shape(players, rate, duration)
-			c.profile(ctx, shape)
-			return t.measured(load.Queue(ctx, c.Target, shape, load.Matches{Mode: mode, Together: mode == "royale"}))
-		})
-	}
-}
-
-func roomsCase(rate float64) func(context.Context, *trial) error {
-	return func(ctx context.Context, t *trial) error {
-		var foyer, floor load.Report
-		shape := t.shape(4000, rate, 15*time.Second)
-		err := t.with(ctx, 2, 0, func(c *cluster) (err error) {
-			c.profile(ctx, shape)
-			foyer, err = load.Rooms(ctx, c.Target, shape)
-			return t.measured(foyer, err)
-		})
-		if t.Against != "" { // The other build takes the baseline's place.
-			return err
-		}
-		fmt.Println("the baseline:")
-		err = cmp.Or(err, t.with(ctx, 0, 0, func(c *cluster) error {
-			self, err := os.Executable()
-			for range 2 {
-				err = cmp.Or(err, c.addGateway(ctx, self, "baseline", c.redisURL))
-			}
-			if err == nil {
-				floor, err = load.Rooms(ctx, c.Target, shape)
-			}
-			return show(floor, err)
-		}))
-		if err == nil {
-			fmt.Printf("Foyer takes %.2f times the baseline's CPU\n", foyer.MicrosEach("")/floor.MicrosEach(""))
-		}
-		return err
-	}
+func royaleCase(ctx context.Context, t *trial) error {
+	return t.with(ctx, 3, 1, func(c *cluster) error {
+		shape := t.shape(400, 200, 10*time.Second)
+		c.profile(ctx, shape)
+		return t.measured(load.Queue(ctx, c.Target, shape, load.Matches{Mode: "royale", Together: true}))
+	})
 }
 
 func idleCase(ctx context.Context, t *trial) error {
 	var commands [2]float64
 	for i, players := range []int{1500, 15_000} {
 		if err := t.with(ctx, 1, 0, func(c *cluster) error {
-			report, err := load.Idle(ctx, c.Target, t.shape(players, 0, 20*time.Second))
+			report, err := load.Idle(ctx, c.Target, t.shape(players, 0, 10*time.Second))
 			commands[i] = report.Cluster(load.RedisName).Commands / report.Seconds
 			inGateway := report.Cluster("gateway").Growth / float64(players)
 			inRedis := report.Cluster(load.RedisName).Growth / float64(players)

@@ -18,13 +18,13 @@ import (
 )
 
 // rules keep every safeguard on, but for the limit on connects from one address.
-// The duels' window takes any two players, so that a partner is always waiting.
+// The windows take any players, so that a partner is always waiting.
 const rules = `
 adminKey: %s
 connectsPerMinute: 0
 modes:
   - {id: instant, teamSize: 1, readyCheck: 0s, window: 10000, maxWindow: 10000}
-  - {id: duel, teamSize: 1, window: 10000, maxWindow: 10000}
+  - {id: teams, teamSize: 5, window: 10000, maxWindow: 10000}
   - {id: royale, teams: 25, teamSize: 4, window: 10000, maxWindow: 10000}
   - {id: sparse, teamSize: 1, readyCheck: 0s, widenPerSecond: 1, queueTimeout: 1h, rating: {algorithm: custom}}
 `
@@ -57,7 +57,8 @@ func (t *trial) withSettings(ctx context.Context, settings string, gateways, mat
 		return err
 	}
 	defer c.close()
-	if err := cmp.Or(os.WriteFile(filepath.Join(c.dir, "foyer.yaml"), fmt.Appendf([]byte(settings), rules, c.AdminKey), 0o600), c.startRedis(ctx)); err != nil {
+	config := fmt.Appendf([]byte(settings), rules, c.AdminKey)
+	if err := cmp.Or(os.WriteFile(filepath.Join(c.dir, "foyer.yaml"), config, 0o600), c.startRedis(ctx)); err != nil {
 		return err
 	}
 	flags := []string{"--config", filepath.Join(c.dir, "foyer.yaml"), "--redis", c.redisURL, "--admin-listen", proc.AnyPort}

@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 )
 
-// comparison holds the figures of one case for build A (--bin) and build B (--against).
+// comparison holds the figures of one case for the sides A and B: two builds, or Foyer and a bare server.
 type comparison struct {
 	caseName string
 	names    []string                // of the figures, in the order that they were recorded
@@ -18,23 +18,35 @@ type comparison struct {
 	passed   [2]int                  // how many trials of each build the samples come from
 }
 
-// compare runs a case on the two builds in turn, so that a change in the machine's
-// speed affects both alike. A trial that fails adds no figures, and is in the error.
+// side is one of the two things that a comparison runs.
+type side struct {
+	name, programs string
+	run            func(*trial) error
+}
+
+// compare runs a case on the two builds.
 func (b *bench) compare(ctx context.Context, c benchCase) (comparison, error) {
-	result := comparison{caseName: c.name, samples: map[string][2][]float64{}}
+	run := func(t *trial) error { return c.run(ctx, t) }
+	return b.inTurn(ctx, c.name, [2]side{{b.Bin, b.Bin, run}, {b.Against, b.Against, run}})
+}
+
+// inTurn runs two sides in turn, so that a change in the machine's speed affects both alike.
+// A trial that fails adds no figures, and is in the error.
+func (b *bench) inTurn(ctx context.Context, name string, sides [2]side) (comparison, error) {
+	result := comparison{caseName: name, samples: map[string][2][]float64{}}
 	var failures []error
 	for run := 1; run <= b.Repeat; run++ {
-		for build, dir := range []string{b.Bin, b.Against} {
+		for which, s := range sides {
 			if ctx.Err() != nil {
 				return result, errors.Join(append(failures, ctx.Err())...)
 			}
-			label := fmt.Sprintf("%c (%s), run %d of %d", 'A'+build, dir, run, b.Repeat)
+			label := fmt.Sprintf("%c (%s), run %d of %d", 'A'+which, s.name, run, b.Repeat)
 			fmt.Println("--", label)
-			t := &trial{bench: b, programs: dir}
-			if err := c.run(ctx, t); err != nil {
+			t := &trial{bench: b, programs: s.programs}
+			if err := s.run(t); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", label, err))
 			} else if ctx.Err() == nil { // An interrupted scenario still reports, but on part of the work.
-				result.add(build, t.figures)
+				result.add(which, t.figures)
 			}
 		}
 	}

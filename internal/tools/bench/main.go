@@ -24,6 +24,7 @@ import (
 type command struct {
 	Run      bench    `cmd:"" default:"withargs" help:"Run the cases."`
 	Baseline baseline `cmd:"" hidden:""`
+	Floor    floor    `cmd:"" hidden:""`
 }
 
 type bench struct {
@@ -31,10 +32,11 @@ type bench struct {
 	Bin     string        `default:"bin" help:"Where make build has put the programs."`
 	For     time.Duration `help:"How long each measures, in place of its own time."`
 	Rate    float64       `help:"The rate, in place of each case's own."`
-	Players int           `help:"How many connect in parties, presence and tls, in place of their own numbers."`
-	Profile string        `xor:"profile" placeholder:"DIR" help:"Write a CPU profile of each process here."`
+	Players int           `help:"How many connect in parties, presence and tls, and how many the last run of million stands for."`
+	Profile string        `xor:"profile" placeholder:"DIR" help:"Write profiles of each process here, of its CPU and its allocations."`
 	Against string        `xor:"profile" placeholder:"DIR" help:"Compare with the gateway and matcher in this directory."`
-	Repeat  int           `default:"3" help:"How many times each build runs each case of --against, and each database the case history."`
+	Solo    bool          `help:"Leave out the bare server that some cases run beside Foyer."`
+	Repeat  int           `default:"3" help:"How many times each side runs in a case that compares two: builds, databases, or Foyer and a bare server."`
 }
 
 func main() { program.Main("bench", "Measures Foyer on this machine.", &command{}) }
@@ -92,11 +94,11 @@ func (b *bench) check() error {
 			return fmt.Errorf("there is no case %q; there are %s", name, strings.Join(names, ", "))
 		}
 	}
-	if b.Against == "" {
-		return nil
-	}
 	if b.Repeat < 1 {
 		return errors.New("--repeat must be at least 1")
+	}
+	if b.Against == "" {
+		return nil
 	}
 	for _, name := range []string{"gateway", "matcher"} {
 		if _, err := exec.LookPath(programIn(b.Against, name)); err != nil {

@@ -66,8 +66,16 @@ func show(report load.Report, err error) error {
 		return err
 	}
 	fmt.Print(report)
+	return failures(report)
+}
+
+// failures returns an error if any of a report's operations was not done.
+func failures(report load.Report) error {
 	if len(report.Errors) > 0 {
 		return fmt.Errorf("errors: %v", report.Errors)
+	}
+	if report.Unmatched > 0 { // Every mode here takes any players together, and they come in whole matches.
+		return fmt.Errorf("%d tickets were not matched", report.Unmatched)
 	}
 	return nil
 }

@@ -10,16 +10,18 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/foyer/foyer/pkg/game"
 )
 
 // maxBackendRequests is how many calls may be under way to one admin port.
 const maxBackendRequests = 256
 
-// post calls the admin API. The gateways are used in rotation, by turn.
-func (r *run) post(turn int, path string, body []byte) error {
+// call calls the admin API. The gateways are used in rotation, by turn.
+func (r *run) call(turn int, method, path string, body []byte) error {
 	base, query, _ := strings.Cut(r.Admins[turn%len(r.Admins)], "?")
-	request, err := http.NewRequest(http.MethodPost, strings.TrimSuffix(base, "/")+path+"?"+query, bytes.NewReader(body))
+	request, err := http.NewRequest(method, strings.TrimSuffix(base, "/")+path+"?"+query, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -31,7 +33,11 @@ func (r *run) post(turn int, path string, body []byte) error {
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
 		answer, _ := io.ReadAll(response.Body)
-		return fmt.Errorf("the admin API answered %s: %s", response.Status, textAfter(answer, `"code":"`))
+		why := textAfter(answer, `"code":"`)
+		if response.StatusCode == http.StatusBadRequest { // Other messages name a match, and could not be counted together.
+			why = []byte(gjson.GetBytes(answer, "message").Str)
+		}
+		return fmt.Errorf("the admin API answered %s: %s", response.Status, why)
 	}
 	_, err = io.Copy(io.Discard, response.Body)
 	return err
@@ -48,6 +54,6 @@ func Backlog(ctx context.Context, t Target, mode string, tickets int, apart floa
 	}
 	return setUp(ctx, r, "queueing a backlog", turns, func(i int) error {
 		body, _ := json.Marshal(game.TicketRequest{Mode: mode, Players: []game.TicketPlayer{{ID: fmt.Sprint(r.prefix, i), Rating: new(1e6 + float64(i)*apart)}}})
-		return r.post(i, "/v1/tickets", body)
+		return r.call(i, http.MethodPost, "/v1/tickets", body)
 	})
 }

@@ -68,15 +68,18 @@ func Groups(ctx context.Context, t Target, shape Shape, kind GroupKind) (Report,
 
 // fillParties puts the players in parties as large as the rooms of fillRooms.
 func (r *run) fillParties(ctx context.Context, players []*player) error {
-	return setUp(ctx, r, "forming parties", slices.Collect(slices.Chunk(players, roomSize)), func(members []*player) error {
-		state, err := members[0].call(&protocol.PartyCreate{})
-		for _, p := range members[1:] {
-			if err == nil {
-				_, err = p.call(&protocol.PartyJoin{Code: state.Party.Code})
-			}
+	return setUp(ctx, r, "forming parties", slices.Collect(slices.Chunk(players, roomSize)), formParty)
+}
+
+// formParty puts players in one party, which the first leads.
+func formParty(members []*player) error {
+	state, err := members[0].call(&protocol.PartyCreate{})
+	for _, p := range members[1:] {
+		if err == nil {
+			_, err = p.call(&protocol.PartyJoin{Code: state.Party.Code})
 		}
-		return err
-	})
+	}
+	return err
 }
 
 // group is a party or a room whose lead goes round. Only its leader may promote, so each

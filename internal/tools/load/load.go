@@ -23,7 +23,7 @@ import (
 
 // Target is the cluster under load.
 type Target struct {
-	// Gateways are the URLs of their sockets. Players take them in turn.
+	// Gateways are the URLs of their sockets. Each gets an even share of the players, at random.
 	Gateways []string
 	// TLS, if set, replaces the default settings for a wss:// gateway.
 	TLS *tls.Config
@@ -38,6 +38,8 @@ type Target struct {
 	Redis redis.UniversalClient
 	// Progress gets a line each second.
 	Progress io.Writer
+	// WarmUp is how much of a run's start is left out of its figures, but for the errors.
+	WarmUp time.Duration
 	// Measuring, if set, is called once the players are in place.
 	Measuring func()
 	// Measured, if set, is called once the figures are taken, before the players leave.
@@ -64,7 +66,7 @@ type run struct {
 
 	players                  []*player
 	due, done, lost          atomic.Int64
-	frames                   atomic.Int64
+	unmatched, frames        atomic.Int64
 	readers, backendRequests sync.WaitGroup
 	ending                   atomic.Bool
 
@@ -95,10 +97,18 @@ func (r *run) observe(name string, latency time.Duration) {
 // fail counts a failed operation under its reason.
 func (r *run) fail(why string) {
 	r.lost.Add(1)
+	r.note(why)
+}
+
+// note counts an error that ends no operation.
+func (r *run) note(why string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.errors[why]++
 }
+
+// open returns how many operations have not ended.
+func (r *run) open() int64 { return r.due.Load() - r.done.Load() - r.lost.Load() - r.unmatched.Load() }
 
 // pace calls step for each operation, when it is due or as soon after as it can.
 func (r *run) pace(ctx context.Context, shape Shape, step func(i int, due time.Duration)) {
@@ -146,15 +156,30 @@ func (r *run) measureSince(ctx context.Context, before map[string]Usage, scenari
 		r.Measuring()
 	}
 	start, frames := r.now(), r.frames.Load()
+	var warming sync.WaitGroup
+	var early int64 // operations that were done in the warm-up
+	if r.WarmUp > 0 {
+		warming.Go(func() {
+			pause(ctx, r.WarmUp)
+			if warm, err := r.usage(ctx); err == nil { // or else the reading at the end fails too
+				r.mu.Lock()
+				defer r.mu.Unlock()
+				before, start, frames, early = warm, r.now(), r.frames.Load(), r.done.Load()
+				clear(r.latencies)
+			}
+		})
+	}
+	began := r.now()
 	stop := r.showProgress(func() string {
-		return fmt.Sprintf("%s: %.0f s, %d of %d %s done, %d errors", scenario, (r.now() - start).Seconds(), r.done.Load(), r.due.Load(), unit, r.lost.Load())
+		return fmt.Sprintf("%s: %.0f s, %d of %d %s done, %d errors", scenario, (r.now() - began).Seconds(), r.done.Load(), r.due.Load(), unit, r.lost.Load())
 	})
 	work()
-	await(ctx, settleTimeout, func() bool { return r.done.Load()+r.lost.Load() >= r.due.Load() })
+	await(ctx, settleTimeout, func() bool { return r.open() <= 0 })
 	stop()
+	warming.Wait()
 	report := Report{
 		Scenario: scenario, Players: len(r.players), Seconds: (r.now() - start).Seconds(), Unit: unit,
-		Due: r.due.Load(), Done: r.done.Load(), Frames: r.frames.Load() - frames, Latencies: map[string]Latency{},
+		Due: r.due.Load() - early, Done: r.done.Load() - early, Unmatched: r.unmatched.Load(), Frames: r.frames.Load() - frames, Latencies: map[string]Latency{},
 	}
 	after, err := r.usage(context.WithoutCancel(ctx)) // an interrupted run still reports
 	report.Usage = since(before, after)
@@ -165,7 +190,7 @@ func (r *run) measureSince(ctx context.Context, before map[string]Usage, scenari
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	report.Errors = maps.Clone(r.errors)
-	if missing := report.Due - report.Done - r.lost.Load(); missing > 0 {
+	if missing := r.open(); missing > 0 {
 		report.Errors["never ended"] = missing
 	}
 	for name, samples := range r.latencies {

@@ -19,6 +19,7 @@ import (
 	"github.com/foyer/foyer/internal/testkit/lobbytest"
 	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/matchmaker"
 )
 
 const key = "a key"
@@ -58,6 +59,7 @@ func TestEachScenarioCountsWhatClientsReceive(t *testing.T) {
 		"watch": {func(ctx context.Context, t Target) (Report, error) { return Watch(ctx, t, shape, 3) }, map[string]int{"answered": 24}},
 		"storm": {func(ctx context.Context, t Target) (Report, error) { return Storm(ctx, t, shape, nil) }, map[string]int{"resumed": 24}},
 		"rooms": {func(ctx context.Context, t Target) (Report, error) { return Rooms(ctx, t, shape) }, map[string]int{"answered": 24, "chat delivered": 48}},
+		"talk":  {func(ctx context.Context, t Target) (Report, error) { return Talk(ctx, t, shape) }, map[string]int{"answered": 24, Delivered: 64}},
 		"parties": {
 			func(ctx context.Context, t Target) (Report, error) { return Groups(ctx, t, shape, Party) },
 			map[string]int{"answered": 24, "chat delivered": 48},
@@ -113,6 +115,57 @@ func TestRefusalsAreErrorsAndNotThroughput(t *testing.T) {
 	report, err := Rooms(t.Context(), target, Shape{Players: 1, Rate: 1e6, Duration: 25 * time.Microsecond})
 	if refused := report.Errors["rate-limited"]; err != nil || refused == 0 || report.Done+refused != 25 || report.Usage[RedisName].Commands == 0 {
 		t.Errorf("%v:\n%s", err, report)
+	}
+}
+
+func TestEveryTicketIsAccountedFor(t *testing.T) {
+	byMap := func(c *config.Config) {
+		c.Attributes = map[string]game.Attribute{"map": {Type: "text"}}
+		c.Modes[0].Rules = []matchmaker.Rule{{Name: "map", Kind: "same"}}
+		c.Modes[1].Rules = c.Modes[0].Rules
+	}
+	on := game.Attributes{"map": "harbour"}
+	for name, c := range map[string]struct {
+		players int
+		how     Matches
+		want    string // done, unmatched and errors
+	}{
+		"parties with attributes play":         {18, Matches{Mode: "3v3", Parties: [][]game.Attributes{{on, on, on}}}, "6 0 map[]"},
+		"a refusal leaves its partner waiting": {2, Matches{Mode: "duel", Parties: [][]game.Attributes{{on}, {nil}}}, "0 1 map[bad-request:1]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			shape := Shape{Players: c.players, Rate: 1000, Duration: time.Millisecond} // which makes as many tickets as a match has seats
+			report, err := Queue(t.Context(), cluster(t, redistest.Embedded(t), byMap), shape, c.how)
+			if got := fmt.Sprint(report.Done, report.Unmatched, report.Errors); err != nil || got != c.want {
+				t.Errorf("got %s, %v", got, err)
+			}
+		})
+	}
+}
+
+func TestATicketThatEndsBadlyIsCountedOnceUnderItsCause(t *testing.T) {
+	state := func(parts string) func(*party) {
+		return func(p *party) { p.onState(partsOf([]byte(`{"type":"state",` + parts + `}`))) }
+	}
+	for want, end := range map[string]func(*party){
+		"queue-timeout":                          state(`"queued":null,"notice":{"reason":"queue-timeout"}`),
+		"it ended with no notice":                state(`"queued":null`),
+		"the run ended with it in a ready check": state(`"queued":null,"match":{"id":"m"}`),
+		"the cluster lost it": func(p *party) {
+			p.withdraw()
+			p.onAnswer([]byte(`{"type":"error","id":"withdraw","code":"not-found"}`))
+		},
+	} {
+		q := &queue{run: newRun(Target{}), free: make(chan *party, 1)}
+		p := &party{queue: q, members: []*player{{}}}
+		p.open(0)
+		state(`"queued":{"mode":"duel"}`)(p)
+		end(p)
+		p.abandon()
+		if !maps.Equal(q.errors, map[string]int64{want: 1}) {
+			t.Errorf("got %v, want %s", q.errors, want)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"sync"
@@ -44,6 +45,7 @@ func (r *run) connect(ctx context.Context, n int, gateways []string) ([]*player,
 	for i := range n {
 		r.players = append(r.players, &player{run: r, index: first + i})
 	}
+	turns := rand.Perm(n) // Neighbours share rooms, and should share gateways only by chance.
 	return r.players[first:], setUp(ctx, r, "connecting", r.players[first:], func(p *player) (err error) {
 		hello := &protocol.Hello{Protocol: protocol.Version, Data: &protocol.PlayerData{Name: fmt.Sprint("Player ", p.index)}}
 		if r.Token != nil {
@@ -52,7 +54,7 @@ func (r *run) connect(ctx context.Context, n int, gateways []string) ([]*player,
 				return err
 			}
 		}
-		return p.dial(ctx, gateways[p.index%len(gateways)], hello)
+		return p.dial(ctx, gateways[turns[p.index-first]%len(gateways)], hello)
 	})
 }
 
@@ -142,12 +144,28 @@ func (p *player) send(frame []byte) {
 
 // listen passes each frame to onFrame, and counts refusals and a lost connection.
 func (p *player) listen(onFrame func(frame []byte)) {
+	p.readUntilLost(p.run.fail, func(frame []byte) {
+		p.countRefusal(frame)
+		onFrame(frame)
+	})
+}
+
+// listenToAll is [player.listen] for a scenario that counts the end of each operation itself.
+func (p *player) listenToAll(onFrame func(frame []byte)) { p.readUntilLost(p.run.note, onFrame) }
+
+func (p *player) readUntilLost(count func(why string), onFrame func(frame []byte)) {
 	p.run.readers.Go(func() {
 		p.read(onFrame)
 		if !p.run.ending.Load() {
-			p.run.fail("connection lost")
+			count("connection lost")
 		}
 	})
+}
+
+func (p *player) countRefusal(frame []byte) {
+	if is(frame, "error") && !p.run.ending.Load() {
+		p.run.fail(string(textAfter(frame, `"code":"`)))
+	}
 }
 
 var frames = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -166,8 +184,6 @@ func (p *player) read(onFrame func(frame []byte)) {
 			p.run.frames.Add(1)
 			if is(frame.Bytes(), "error") && p.run.ending.Load() {
 				p.disconnect() // The refused request may have been the bye, so the gateway may never close.
-			} else if is(frame.Bytes(), "error") {
-				p.run.fail(string(textAfter(frame.Bytes(), `"code":"`)))
 			}
 			onFrame(frame.Bytes())
 		}

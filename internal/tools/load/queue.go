@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,13 +8,23 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/http"
+	"net/url"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/protocol"
+)
+
+// The latencies that [Queue] reports.
+const (
+	UntilOffer   = "last queued to all offered"
+	UntilResult  = "queued to result"
+	UntilRefusal = "queued to refused"
 )
 
 // Matches says how the players of [Queue] play.
@@ -23,10 +32,15 @@ type Matches struct {
 	Mode string
 	// Together holds every accept until all of a match have their offer.
 	Together bool
+	// AcceptWithin has each player take a random part of this time to accept, as people do.
+	AcceptWithin time.Duration
+	// Parties has the attributes of each player of each party, which may be nil. The run's players
+	// form these parties in turn. Without any, each queues alone.
+	Parties [][]game.Attributes
 }
 
-// Queue has players queue alone, accept, and queue again once their game has been
-// finished, which it does at once through the admin API.
+// Queue has parties queue, accept, and queue again once their game has been finished, which it
+// does at once through the admin API. The report accounts for every ticket.
 func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, error) {
 	if len(t.Admins) == 0 {
 		return Report{}, errors.New("finishing games needs the admin API: pass --admin, and --admin-key or --config")
@@ -42,35 +56,43 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 	if at < 0 {
 		return Report{}, fmt.Errorf("the cluster has no mode %q", how.Mode)
 	}
-	q := &queue{run: r, Matches: how, mode: modes[at], free: make(chan *queuer, len(players)), matches: map[string]*match{}}
-	for _, p := range players {
-		waiting := &queuer{player: p, queue: q}
-		q.free <- waiting
-		p.listen(waiting.onFrame)
+	q := &queue{run: r, Matches: how, seats: seatsOf(modes[at]), free: make(chan *party, len(players)), matches: map[string]*match{}}
+	if err := q.formParties(ctx, players); err != nil {
+		return Report{}, err
 	}
-	// A last match that could not fill would look like a failure.
-	size := float64(q.size())
-	shape.Duration = time.Duration((math.Ceil(shape.Rate*shape.Duration.Seconds()/size)*size - 0.5) / shape.Rate * float64(time.Second))
+	// Solos come in whole matches, so that none is left over.
+	seats := float64(q.seats)
+	shape.Duration = time.Duration((math.Ceil(shape.Rate*shape.Duration.Seconds()/seats)*seats - 0.5) / shape.Rate * float64(time.Second))
 	join := fmt.Appendf(nil, `{"type":"queue/join","mode":%q}`, how.Mode)
-	return r.measure(ctx, "queue", "tickets", func() {
+	report, err := r.measure(ctx, "queue", "tickets", func() {
 		r.pace(ctx, shape, func(_ int, due time.Duration) {
 			select {
 			case p := <-q.free:
-				p.due.Store(int64(due))
-				p.busy.Store(true)
-				p.send(join)
+				p.open(due)
+				p.members[0].send(join)
 			default:
 				r.fail("no player was free")
 			}
 		})
+		q.settle(ctx)
 	})
+	return report, err
 }
 
+func seatsOf(mode protocol.Mode) (seats int) {
+	for _, side := range mode.Sides {
+		seats += side.Count * side.Size
+	}
+	return cmp.Or(seats, mode.Teams*mode.TeamSize)
+}
+
+// queue is a run of [Queue].
 type queue struct {
 	*run
 	Matches
-	mode protocol.Mode
-	free chan *queuer
+	seats   int // of a full match
+	parties []*party
+	free    chan *party // those with no ticket
 
 	mu      sync.Mutex
 	matches map[string]*match // by id
@@ -78,111 +100,134 @@ type queue struct {
 
 // match is kept until all its players have seen it start.
 type match struct {
-	offered  []*queuer
-	lastDue  time.Duration // of its tickets
-	accepted time.Duration // when its accepts began to go out together
-	started  int
+	teams, players int
+	offered        []*player
+	lastDue        time.Duration // of its tickets
+	accepted       time.Duration // when its accepts began to go out together
+	started        int
 }
 
-// queuer is a player who queues again and again.
-type queuer struct {
-	*player
-	queue          *queue
-	due            atomic.Int64 // when the current ticket was due
-	busy           atomic.Bool
-	offer, playing string // match ids; only the reader touches them
-}
-
-// release makes the player free for another ticket. It does so only once for each ticket,
-// because one that was refused as unavailable may still be matched and end a second time.
-func (p *queuer) release() {
-	if p.busy.Swap(false) {
-		p.queue.free <- p
-	}
-}
-
-func (p *queuer) onFrame(frame []byte) {
-	if is(frame, "error") && p.offer == "" {
-		p.release()
-	}
-	if !is(frame, "state") {
-		return
-	}
-	if id := textAfter(frame, `"match":{"id":"`); len(id) > 0 && string(id) != p.offer {
-		p.offered(string(id), true)
-	}
-	if id := textAfter(frame, `"game":{"id":"`); len(id) > 0 && string(id) != p.playing {
-		p.playing = string(id)
-		if p.offer != p.playing {
-			p.offered(p.playing, false)
+// formParties gives the players their parties and attributes, and has them listen. Those
+// who are too few for the next party stay idle.
+func (q *queue) formParties(ctx context.Context, players []*player) error {
+	for i := 0; len(players) > 0; i++ {
+		attributes := []game.Attributes{nil}
+		if len(q.Parties) > 0 {
+			attributes = q.Parties[i%len(q.Parties)]
 		}
-		if bytes.Contains(frame, []byte(`"phase":"loading"`)) {
-			p.send(fmt.Appendf(nil, `{"type":"game/loaded","matchId":%q}`, id))
+		if len(attributes) > len(players) {
+			break
 		}
-		p.started()
+		q.parties = append(q.parties, &party{queue: q, members: players[:len(attributes)], attributes: attributes})
+		players = players[len(attributes):]
 	}
-	if p.playing != "" && string(textAfter(frame, `"result":{"matchId":"`)) == p.playing {
-		p.run.observe("queued to result", p.run.now()-time.Duration(p.due.Load()))
-		p.run.done.Add(1)
-		p.offer, p.playing = "", ""
-		p.release()
+	for _, p := range players {
+		p.listen(func([]byte) {})
 	}
+	return setUp(ctx, q.run, "forming parties", q.parties, func(p *party) error {
+		for i, member := range p.members {
+			if err := q.setAttributes(member, p.attributes[i]); err != nil {
+				return err
+			}
+		}
+		if len(p.members) > 1 {
+			if err := formParty(p.members); err != nil {
+				return err
+			}
+		}
+		p.listen()
+		q.free <- p
+		return nil
+	})
 }
 
-func (p *queuer) offered(id string, check bool) {
-	q := p.queue
-	p.offer = id
-	q.mu.Lock()
+// setAttributes acts as the backend, which may set any attribute.
+func (q *queue) setAttributes(p *player, attributes game.Attributes) error {
+	if len(attributes) == 0 {
+		return nil
+	}
+	body, err := json.Marshal(attributes)
+	if err != nil {
+		return err
+	}
+	return q.call(p.index, http.MethodPut, "/v1/players/"+url.PathEscape(p.welcome.PlayerID)+"/attributes", body)
+}
+
+// matchOf returns the match of a match or game part. The caller holds mu.
+func (q *queue) matchOf(id string, part gjson.Result) *match {
 	m := q.matches[id]
 	if m == nil {
 		m = &match{}
+		for _, size := range part.Get("teams.#.players.#").Array() {
+			m.teams, m.players = m.teams+1, m.players+int(size.Int())
+		}
 		q.matches[id] = m
 	}
-	m.offered, m.lastDue = append(m.offered, p), max(m.lastDue, time.Duration(p.due.Load()))
-	accepting := []*queuer{p}
-	if q.Together {
-		accepting = nil
-	}
-	if len(m.offered) == q.size() {
-		// The last to queue found the others waiting.
-		q.observe("last queued to all offered", q.now()-m.lastDue)
-		if q.Together {
-			accepting, m.accepted = m.offered, q.now()
-		}
-	}
-	q.mu.Unlock()
-	for _, other := range accepting {
-		if check {
-			other.send(fmt.Appendf(nil, `{"type":"match/accept","matchId":%q}`, id))
-		}
-	}
+	return m
 }
 
-func (q *queue) size() (players int) {
-	for _, side := range q.mode.Sides {
-		players += side.Count * side.Size
-	}
-	return cmp.Or(players, q.mode.Teams*q.mode.TeamSize)
-}
-
-// started finishes the game once all its players have seen it.
-func (p *queuer) started() {
-	q, id := p.queue, p.playing
+// offered notes that a player has first seen a match, and returns those who accept it now.
+func (q *queue) offered(p *player, due time.Duration, id string, part gjson.Result) (accepting []*player) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	m := q.matches[id]
+	m := q.matchOf(id, part)
+	m.offered, m.lastDue = append(m.offered, p), max(m.lastDue, due)
+	whole := len(m.offered) == m.players
+	if whole {
+		q.observe(UntilOffer, q.now()-m.lastDue) // the last to queue found the others waiting
+	}
+	switch {
+	case !q.Together:
+		return []*player{p}
+	case whole:
+		m.accepted = q.now()
+		return m.offered
+	}
+	return nil
+}
+
+// started finishes a game once all its players have seen it.
+func (q *queue) started(p *player, id string, part gjson.Result) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	m := q.matchOf(id, part)
 	m.started++
-	if m.started < q.size() {
+	if m.started < m.players {
 		return
 	}
 	delete(q.matches, id)
 	if q.Together {
 		q.observe("accepts to all started", q.now()-m.accepted)
 	}
-	body, _ := json.Marshal(game.Outcome{Ranks: rand.Perm(q.mode.Teams)})
+	body, _ := json.Marshal(game.Outcome{Ranks: rand.Perm(m.teams)})
 	q.backendRequests.Go(func() {
-		if err := q.post(p.index, "/v1/matches/"+id+"/finish", body); err != nil {
-			q.fail(err.Error())
+		if err := q.call(p.index, http.MethodPost, "/v1/matches/"+id+"/finish", body); err != nil {
+			q.note(err.Error()) // its tickets are counted by where they are at the end
 		}
 	})
+}
+
+// settle gives every ticket an ending. It waits for those that can still have a game. Of each that
+// is left in the queue it then asks the cluster, which must still have it.
+func (q *queue) settle(ctx context.Context) {
+	await(ctx, settleTimeout, func() bool {
+		waiting := 0
+		for _, p := range q.parties {
+			switch p.stage() {
+			case stageFree:
+			case stageQueued:
+				waiting += len(p.members)
+			default:
+				return false
+			}
+		}
+		return waiting < q.seats
+	})
+	for _, p := range q.parties {
+		p.withdraw()
+	}
+	await(ctx, settleTimeout, func() bool { return !slices.ContainsFunc(q.parties, (*party).isWithdrawing) })
+	for _, p := range q.parties {
+		p.abandon()
+	}
 }

@@ -17,6 +17,8 @@ type Report struct {
 	Unit string `json:"unit"`
 	Due  int64  `json:"due"`
 	Done int64  `json:"done"`
+	// Unmatched counts the tickets that were still in the queue at the end, and were taken back.
+	Unmatched int64 `json:"unmatched,omitempty"`
 	// Frames counts every message that the clients received.
 	Frames    int64              `json:"frames"`
 	Latencies map[string]Latency `json:"latencies,omitempty"`
@@ -65,6 +67,9 @@ func (r Report) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %d of %d %s in %.1f s, %.0f a second; %d players received %d frames\n",
 		r.Scenario, r.Done, r.Due, r.Unit, r.Seconds, float64(r.Done)/r.Seconds, r.Players, r.Frames)
+	if r.Unmatched > 0 {
+		fmt.Fprintf(&b, "  still in the queue at the end: %d\n", r.Unmatched)
+	}
 	for _, why := range slices.Sorted(maps.Keys(r.Errors)) {
 		fmt.Fprintf(&b, "  ERROR %s: %d\n", why, r.Errors[why])
 	}
