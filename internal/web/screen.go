@@ -35,6 +35,7 @@ func MountScreen(router chi.Router, cfg config.Config) {
 	}
 	screen, _ := fs.Sub(embedded, "screen") // Sub fails only for a malformed name
 	client, _ := fs.Sub(js.Files, "src")
+	MountUI(router)
 	router.Get("/", Serve(screen).ServeHTTP)
 	router.Get("/screen/*", Serve(embedded).ServeHTTP)
 	router.Get("/screen/settings.json", func(w http.ResponseWriter, _ *http.Request) { httpapi.Answer(w, shown) })

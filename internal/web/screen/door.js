@@ -1,6 +1,6 @@
 // What a player sees until they are signed in, and the choice of a name.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { button, dialog, field, form } from './widgets.js';
 
 /** @typedef {import('./app.js').App} App */

@@ -1,6 +1,6 @@
 // The server finder: the dialog for a room's criteria, and the progress as they are relaxed one by one.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { badge, button, checkbox, clock, dialog, field, form } from './widgets.js';
 
 /** @typedef {import('./app.js').App} App */

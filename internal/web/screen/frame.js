@@ -1,6 +1,6 @@
 // Chooses the screen and the dialog that the state calls for.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { door, renameDialog } from './door.js';
 import { criteriaDialog } from './finder.js';
 import { game, resultDialog } from './game.js';

@@ -1,6 +1,6 @@
 // A stand-in for the game, and its result. Replace game() with your own.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { teams } from './teams.js';
 import { badge, button, dialog, modeName } from './widgets.js';
 

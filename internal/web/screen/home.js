@@ -1,6 +1,6 @@
 // The first screen: the modes to queue for, and the ways into a room.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { canQueue, queueStatus } from './queue.js';
 import { avatar, badge, button, empty, field, form, modeName, select } from './widgets.js';
 

@@ -1,7 +1,7 @@
 // Starts the lobby, and draws it again whenever anything changes.
 
 import { App } from './app.js';
-import { render } from './dom.js';
+import { render } from '../ui/dom.js';
 import { frame } from './frame.js';
 import { empty } from './widgets.js';
 

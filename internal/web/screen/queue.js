@@ -1,6 +1,6 @@
 // Waiting for a match, being locked out, and the ready check.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { teams } from './teams.js';
 import { badge, button, clock, dialog, modeName, secondsUntil, stat } from './widgets.js';
 

@@ -1,6 +1,6 @@
 // A room: its code, its members, what they can start, and their chat.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { finder } from './finder.js';
 import { canQueue, queueStatus } from './queue.js';
 import { avatar, badge, button, empty, form, modeName, nameOf } from './widgets.js';

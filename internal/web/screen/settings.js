@@ -1,6 +1,6 @@
 // The form that creates a room, and changes one.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { button, checkbox, dialog, field, form, select } from './widgets.js';
 
 /** @typedef {import('./app.js').App} App */

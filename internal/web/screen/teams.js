@@ -1,6 +1,6 @@
 // The sides of a match or a game.
 
-import { h } from './dom.js';
+import { h } from '../ui/dom.js';
 import { avatar, badge, nameOf } from './widgets.js';
 
 /** @typedef {import('/client/index.js').Player} Player */
@@ -9,7 +9,7 @@ import { avatar, badge, nameOf } from './widgets.js';
  * Ratings come only from a lobby whose config has `showRatings`.
  * @param {import('./app.js').App} app
  * @param {{teams: import('/client/index.js').Team[]}} match
- * @param {(player: Player) => import('./dom.js').Child} [mark] What to show beside a player.
+ * @param {(player: Player) => import('../ui/dom.js').Child} [mark] What to show beside a player.
  */
 export function teams({ state }, match, mark = (player) => player.id === state.playerId && badge('You')) {
   return h('div.teams', {}, match.teams.map(({ players, side }, i) => {

@@ -1,3 +1,4 @@
+// The rendering layer of the lobby screen and the dashboard.
 // Views describe elements with h(), and render() makes the page match. It changes
 // elements in place, so focus, scrolling and half-typed text outlive each update.
 // A string is only ever a text node.
@@ -9,6 +10,9 @@
  */
 /** @typedef {{tag: string, props: Props, children: (View | string)[]}} View */
 /** @typedef {View | string | number | false | null | undefined} Child */
+
+const HTML = 'http://www.w3.org/1999/xhtml';
+const SVG = 'http://www.w3.org/2000/svg';
 
 /** @type {WeakMap<Node, View>} */
 const shown = new WeakMap();
@@ -48,13 +52,16 @@ export function render(root, view) {
  * @param {(() => void)[]} mounts
  */
 function patchChildren(parent, views, mounts) {
-  const spare = [...parent.childNodes];
-  const nodes = views.map((view) => {
-    const at = spare.findIndex((node) => identity(shown.get(node) ?? '') === identity(view));
-    return patch(at < 0 ? undefined : spare.splice(at, 1)[0], view, mounts);
-  });
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of parent.childNodes) {
+    const id = identity(shown.get(node) ?? '');
+    if (!spare.has(id)) spare.set(id, []);
+    spare.get(id)?.push(node);
+  }
+  const nodes = views.map((view) => patch(parent, spare.get(identity(view))?.shift(), view, mounts));
   // Removing first means that what stays need not move, which would cost it the focus.
-  for (const node of spare) node.remove();
+  for (const node of [...spare.values()].flat()) node.remove();
   nodes.forEach((node, i) => {
     if (parent.childNodes[i] !== node) parent.insertBefore(node, parent.childNodes[i] ?? null);
   });
@@ -66,18 +73,20 @@ function identity(view) {
 }
 
 /**
+ * @param {Element} parent
  * @param {ChildNode | undefined} node
  * @param {View | string} view
  * @param {(() => void)[]} mounts
  * @returns {ChildNode}
  */
-function patch(node, view, mounts) {
+function patch(parent, node, view, mounts) {
   if (typeof view === 'string') {
     if (!node) return document.createTextNode(view);
     if (node.nodeValue !== view) node.nodeValue = view;
     return node;
   }
-  const element = /** @type {Element} */ (node ?? document.createElement(view.tag));
+  const namespace = view.tag === 'svg' || parent.namespaceURI === SVG ? SVG : HTML;
+  const element = /** @type {Element} */ (node ?? document.createElementNS(namespace, view.tag));
   const before = shown.get(element)?.props ?? {};
   for (const name of Object.keys({ ...before, ...view.props })) {
     const value = view.props[name] ?? null;
