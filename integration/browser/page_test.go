@@ -22,7 +22,7 @@ import (
 	"github.com/foyer/foyer/internal/testkit/testenv"
 )
 
-var shots = flag.String("shots", "", "a directory for screenshots of each screen, wide and narrow")
+var shots = flag.String("shots", "", "a directory for screenshots of each screen at each width")
 
 func TestMain(m *testing.M) {
 	rig.HoldNetwork()
@@ -65,7 +65,9 @@ func open(browser context.Context, t *testing.T, url string, expected ...string)
 		case *runtime.EventExceptionThrown:
 			t.Errorf("the page threw %s", asJSON(e.ExceptionDetails))
 		case *runtime.EventConsoleAPICalled:
-			t.Errorf("the page logged %s", asJSON(e.Args))
+			if e.Type != runtime.ConsoleAPICalledTypeDebug { // where the screen leaves the cause of a refusal for developers
+				t.Errorf("the page logged %s", asJSON(e.Args))
+			}
 		case *log.EventEntryAdded:
 			isExpected := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(e.Entry.Text, text) })
 			if e.Entry.Level == "error" && !isExpected {
@@ -134,17 +136,32 @@ func (p *page) seeNo(selector string) {
 	await[bool](p, `!document.querySelector(%s)`, selector)
 }
 
-// click uses the mouse on the control with this label, once it is enabled and uncovered.
+// click uses the mouse on the control with this label, once it is enabled and uncovered. If the control
+// has moved by the time of the click, that click is stopped and another is made.
 func (p *page) click(label string) {
 	p.t.Helper()
-	at := await[struct{ X, Y float64 }](p, `(() => {
-		const control = [...document.querySelectorAll('button:enabled, label')].find((e) => (e.ariaLabel ?? e.textContent) === %s);
-		if (!control) return {};
-		control.scrollIntoView({block: 'nearest'});
-		const box = control.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.y + box.height / 2;
-		return control.contains(document.elementFromPoint(X, Y)) ? {X, Y} : {};
-	})()`, label)
-	p.do(chromedp.MouseClickXY(at.X, at.Y))
+	for {
+		at := await[struct{ X, Y float64 }](p, `(() => {
+			const controls = (document.querySelector('dialog[open]') ?? document).querySelectorAll('button:enabled, label, input:enabled');
+			const control = [...controls].find((e) => (e.ariaLabel ?? e.textContent) === %s);
+			if (!control) return {};
+			control.scrollIntoView({block: 'nearest'});
+			const box = control.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.y + box.height / 2;
+			if (!control.contains(document.elementFromPoint(X, Y))) return {};
+			window.missed = true;
+			window.aim?.abort();
+			window.aim = new AbortController();
+			addEventListener('click', (event) => {
+				window.missed = !control.contains(event.target);
+				if (window.missed) event.preventDefault(), event.stopPropagation();
+			}, {capture: true, once: true, signal: window.aim.signal});
+			return {X, Y};
+		})()`, label)
+		p.do(chromedp.MouseClickXY(at.X, at.Y))
+		if await[string](p, `window.missed ? 'missed' : 'hit'`) == "hit" {
+			return
+		}
+	}
 }
 
 // fill types over what a field holds. A "\r" is the Enter key.
@@ -154,15 +171,51 @@ func (p *page) fill(name, keys string) {
 	p.do(chromedp.KeyEvent(keys))
 }
 
-// The widths of a laptop's window and of a phone.
-const wide, narrow = 1200, 375
+// choose picks a value in a list of options.
+func (p *page) choose(name, value string) {
+	p.t.Helper()
+	await[bool](p, `((list, value) => {
+		if (!list || ![...list.options].some((option) => option.value === value)) return false;
+		list.value = value;
+		return ['input', 'change'].every((type) => list.dispatchEvent(new Event(type, {bubbles: true})));
+	})(document.querySelector(%s), %s)`, "select[name="+name+"]", value)
+}
 
-// look checks that the screen fits both widths, and saves it if -shots says where.
+// The widths of a laptop's window and of a small phone.
+const wide, narrow = 1280, 360
+
+// flaws lists what is wrong with the layout: whatever is wider than its place, a word of ordinary
+// length that is broken over two lines, and a control that a screen reader has no name for.
+const flaws = `(() => {
+	const found = [];
+	for (const e of [document.documentElement, ...document.querySelectorAll('dialog, .panel, .mode, .top')]) {
+		if (e.scrollWidth > e.clientWidth + 1) found.push('too wide: ' + e.tagName + '.' + e.className);
+	}
+	const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+	while (texts.nextNode()) {
+		if (!texts.currentNode.parentElement.closest('h1, h2, h3, button, th') || texts.currentNode.parentElement.closest('.name')) continue;
+		for (const {0: word, index} of texts.currentNode.data.matchAll(/(?<!\S)\p{L}{2,12}(?!\S)/gu)) {
+			range.setStart(texts.currentNode, index);
+			range.setEnd(texts.currentNode, index + word.length);
+			if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) found.push('broken: ' + word);
+		}
+	}
+	for (const e of document.querySelectorAll('button, input, select, dialog')) {
+		if (!e.ariaLabel && !e.hasAttribute('aria-labelledby') && !e.labels?.length && !(e.tagName === 'BUTTON' && e.textContent.trim())) found.push('unnamed: ' + e.outerHTML);
+	}
+	return found.join('; ');
+})()`
+
+// look checks the screen at each width from a phone's to a large monitor's, and saves it if -shots says where.
 func (p *page) look(name string) {
 	p.t.Helper()
-	for _, width := range []int64{narrow, wide} {
+	for _, width := range []int64{narrow, 768, 1920, wide} {
 		p.do(chromedp.EmulateViewport(width, 800))
-		await[bool](p, `innerWidth === %s && [document.documentElement, ...document.querySelectorAll('dialog')].every((e) => e.scrollWidth <= e.clientWidth)`, width)
+		await[bool](p, `innerWidth === %s`, width)
+		found, err := run(p, chromedp.Evaluate[string](flaws))
+		if err != nil || found != "" {
+			p.t.Errorf("%s at %d pixels: %s %v", name, width, found, err)
+		}
 		if *shots != "" {
 			image, err := run(p, chromedp.FullScreenshot(100))
 			rig.Must(p.t, err)

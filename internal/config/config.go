@@ -28,7 +28,8 @@ type Config struct {
 	History History  `yaml:"history"`
 	// LobbyScreen serves a lobby for browsers, and the JavaScript client, on the
 	// public port.
-	LobbyScreen bool `yaml:"lobbyScreen"`
+	LobbyScreen bool   `yaml:"lobbyScreen"`
+	Screen      Screen `yaml:"screen"`
 	// AdminKey is the bearer key of the admin API, with every scope. The API is off without any key.
 	AdminKey Secrets `yaml:"adminKey"`
 	// AdminKeys are further keys, each with a name and only some scopes.
@@ -77,6 +78,7 @@ func Default() Config {
 		Realms:  []string{"main"},
 		Handoff: defaultHandoff(),
 		Permit:  defaultPermit(),
+		Screen:  Screen{Language: "en"},
 		History: History{Keep: 90 * day},
 		ICE:     ICE{TURN: TURN{Lifetime: time.Hour}},
 	}
@@ -153,6 +155,7 @@ func Check(path string) (c Config, warnings []error, err error) {
 		return Config{}, nil, err
 	}
 	found := append(c.Warnings(), c.Start.Warnings("start")...)
+	found = append(found, c.screenWarnings()...)
 	for i := range c.Modes {
 		start := c.ModeStarts[c.Modes[i].ID]
 		found = append(found, start.Warnings(fmt.Sprintf("modes[%d].start", i))...)

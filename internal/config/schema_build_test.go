@@ -45,7 +45,8 @@ var (
 		"Rule.Kind": {
 			"same", "different", "overlap", "distance", "total", "region", "ping", "roles", "side", "avoid", "rematch", "parity", "headcount", "gap", "expr",
 		},
-		"Rule.Per": {"match", "team", "pair", "player"},
+		"Screen.Hide": screenParts,
+		"Rule.Per":    {"match", "team", "pair", "player"},
 	}
 	schemaRequired = map[string][]string{"NamedKey": {"name", "key", "scopes"}, "modeSection": {"id"}, "Attribute": {"type"}, "Rule": {"kind"}, "Side": {"name", "size"}}
 	// schemaWords stand in for comments that are missing, or speak to Go's readers.

@@ -42,6 +42,8 @@ func (c *Config) Validate() error {
 		c.Permit.validate(),
 		c.History.validate(),
 		c.Config.Validate(),
+		c.Screen.validate(),
+		c.validatePings(),
 	)
 }
 

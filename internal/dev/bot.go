@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/foyer/foyer/pkg/client"
 	"github.com/foyer/foyer/pkg/protocol"
@@ -19,7 +20,8 @@ type bot struct {
 
 	games    int
 	lastGame string
-	greeted  []string // the ids of people in its room
+	greeted  []string  // the ids of people in its room
+	nextDuel time.Time // when a friend next queues
 }
 
 var smallTalk = []string{"Good luck, have fun!", "Ready when you are.", "I only know five lines, and this is one.", "Beep. I mean: hello.", "One more game?"}
@@ -36,8 +38,12 @@ func (b *bot) step(ctx context.Context, s client.State) error {
 		return b.play(ctx, s)
 	case s.Match != nil && !slices.Contains(s.Match.Accepted, s.PlayerID):
 		return b.client.Accept(ctx, s.Match.ID)
+	case b.friend && s.Match == nil && len(s.Invites.All()) > 0:
+		return b.acceptInvite(ctx, s)
 	case s.Match != nil || s.Queued != nil:
 		return b.await(ctx, s)
+	case b.friend:
+		return b.keepCompany(ctx, s)
 	case b.leader != nil:
 		return b.follow(ctx, s)
 	case b.room != nil:
@@ -74,7 +80,7 @@ func (b *bot) host(ctx context.Context, s client.State) error {
 		return b.await(ctx, s)
 	case len(b.modes) > 0:
 		return b.queue(ctx, s)
-	case slices.ContainsFunc(members, func(m protocol.Member) bool { return !b.isBot(m.ID) }):
+	case slices.ContainsFunc(roomMembers(s), b.isPerson):
 		pause(ctx, b.Tick)
 		return b.client.StartRoom(ctx)
 	}
@@ -120,11 +126,18 @@ func (b *bot) play(ctx context.Context, s client.State) error {
 	return b.await(ctx, s)
 }
 
-// reply answers a person's chat message, if the bot hosts the room.
+// reply answers a person in a room or a party, if this is the first bot there.
 func (b *bot) reply(ctx context.Context, said protocol.Chat) {
-	if b.room != nil && !b.isBot(said.From) {
+	s := b.client.State()
+	members, say := roomMembers(s), b.client.Chat
+	if said.Scope == protocol.ScopeParty {
+		members, say = partyMembers(s), b.client.PartyChat
+	} else if said.Scope != "" {
+		return
+	}
+	if first := slices.IndexFunc(members, b.isBot); first >= 0 && members[first] == s.PlayerID && b.isPerson(said.From) {
 		pause(ctx, b.Tick)
-		_ = b.client.Chat(ctx, smallTalk[rand.N(len(smallTalk))]) // A lost line of small talk does no harm.
+		_ = say(ctx, smallTalk[rand.N(len(smallTalk))]) // A lost line of small talk does no harm.
 	}
 }
 
@@ -134,6 +147,7 @@ func (b *bot) await(ctx context.Context, s client.State) error {
 	return err
 }
 
+// isReady reports whether a player holds up no start: they are ready, or only watch.
 func isReady(s client.State) bool {
-	return slices.ContainsFunc(s.Room.Members, func(m protocol.Member) bool { return m.ID == s.PlayerID && m.Ready })
+	return slices.ContainsFunc(s.Room.Members, func(m protocol.Member) bool { return m.ID == s.PlayerID && (m.Ready || m.Spectator) })
 }

@@ -1,12 +1,6 @@
 package dev
 
-import (
-	"context"
-	"slices"
-
-	"github.com/foyer/foyer/pkg/client"
-	"github.com/foyer/foyer/pkg/protocol"
-)
+import "github.com/foyer/foyer/pkg/protocol"
 
 // botSpec describes what one bot does.
 type botSpec struct {
@@ -14,11 +8,13 @@ type botSpec struct {
 	modes   []string             // the modes that it queues for, in turn
 	room    *protocol.RoomCreate // the room that it hosts, if any
 	follows bool                 // it joins the room of the nearest host above it in botSpecs
+	friend  bool                 // it is on every player's list of friends, and accepts their invites
 }
 
 // botSpecs lists the bots. The first five keep both queues one player short of a match, so
 // that a person who joins either is soon matched. The bot with two modes is that missing
-// player in each queue in turn. The others keep rooms open for people to join.
+// player in each queue in turn. The next seven keep rooms open for people to join. The friends
+// play a duel now and then, which fills its leaderboard.
 var botSpecs = []botSpec{
 	{name: "Ace", modes: []string{duel}},
 	{name: "Bolt", modes: []string{duel, doubles}},
@@ -39,29 +35,10 @@ var botSpecs = []botSpec{
 		Name: "Duel me, veterans", Mode: duel, MaxPlayers: new(2), Settings: []byte(`{"map":"Glacier"}`),
 		Offer: &protocol.Offer{Profile: byRank, Props: map[string]int64{"rank": 8}},
 	}},
+
+	{name: "Mica", friend: true}, {name: "Nova", friend: true}, {name: "Orb", friend: true},
+	{name: "Pixel", friend: true}, {name: "Quark", friend: true}, {name: "Rivet", friend: true},
 }
 
-// createBots makes a bot for each of botSpecs.
-func (r *runner) createBots(ctx context.Context) (err error) {
-	var host *bot
-	for _, botSpec := range botSpecs {
-		b := &bot{runner: r, botSpec: botSpec}
-		b.name += "Bot"
-		if botSpec.room != nil {
-			host = b
-		} else if botSpec.follows {
-			b.leader = host
-		}
-		handlers := client.Handlers{Chat: func(said protocol.Chat) { b.reply(ctx, said) }}
-		b.client, err = client.New(client.Options{URL: r.URL, Name: b.name, On: handlers})
-		if err != nil {
-			return err
-		}
-		r.bots = append(r.bots, b)
-	}
-	return nil
-}
-
-func (r *runner) isBot(playerID string) bool {
-	return slices.ContainsFunc(r.bots, func(b *bot) bool { return b.client.State().PlayerID == playerID })
-}
+// showcaseSpecs lists the bots that keep the mode of [Showcase] one player short.
+var showcaseSpecs = []botSpec{{name: "Spark", modes: []string{hunt}}, {name: "Torque", modes: []string{hunt}}, {name: "Uno", modes: []string{hunt}}}

@@ -15,8 +15,9 @@ import (
 
 // Options configure [Run].
 type Options struct {
-	// Lobby admits guests, and has the modes and profiles of [Config].
+	// Lobby admits the Bots, and has their modes and the profiles of [Config].
 	Lobby *lobby.Lobby
+	Bots  *Bots
 	// URL is that lobby's socket.
 	URL string
 	// HasBackend, if set, reports whether a mode's games are started by a real

@@ -43,11 +43,17 @@ func newRig(t *testing.T, refusal error) *rig {
 	s := &rig{T: t, ctx: ctx, finished: make(chan string, 10_000)}
 	redis, err := store.Dial(redistest.Embedded(t))
 	s.must(err)
-	options := lobby.Options{Redis: redis, Config: dev.Config()}
+	var showcase config.Config
+	dev.Showcase(&showcase)
+	options := lobby.Options{Redis: redis, Config: showcase.Config}
 	options.Config.RatePerSecond *= 50 // because the bots' tick is 50 times as short
 	options.Config.DeclineLock[0] /= 50
 	options.Config.Modes = append(options.Config.Modes, game.NewMode("people", 2, 1)) // which no bot plays
 	options.Hooks.Admit = func(context.Context, lobby.Hello) (lobby.Identity, error) { return lobby.Guest(), refusal }
+	bots := dev.NewBots(true)
+	if refusal == nil {
+		bots.Admit(&options.Hooks)
+	}
 	options.Hooks.OnFinish = func(_ context.Context, r game.Result) error {
 		if r.Match.RoomID != "" {
 			return nil
@@ -76,7 +82,7 @@ func newRig(t *testing.T, refusal error) *rig {
 	})
 	<-foyer.Started()
 
-	s.options = dev.Options{Lobby: foyer, URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Tick: 20 * time.Millisecond}
+	s.options = dev.Options{Lobby: foyer, Bots: bots, URL: "ws://" + server.Listener.Addr().String() + "/v1/ws", Out: s, Tick: 20 * time.Millisecond}
 	return s
 }
 
@@ -145,12 +151,12 @@ func TestBotsPlayBothModesByTurns(t *testing.T) {
 	}
 }
 
-func TestAPersonGetsAGameInEitherModeWhateverTheirRatingAndAfterDeclining(t *testing.T) {
+func TestAPersonGetsAGameInEveryModeWhateverTheirRatingAndAfterDeclining(t *testing.T) {
 	s := newRig(t, nil)
 	s.gamesToFinish.Go(func() error { return dev.Run(s.ctx, s.options) })
 	ann := s.person("Ann", client.Handlers{})
 	s.await(ann, func(s client.State) bool { return s.PlayerID != "" })
-	for _, mode := range []string{"duel", "2v2"} {
+	for _, mode := range []string{"duel", "2v2", "hunt"} {
 		s.must(s.options.Lobby.SetRating(s.ctx, ann.State().PlayerID, mode, game.Rating{Rating: 90_000}))
 	}
 	offer := func(mode string) string {
@@ -164,7 +170,7 @@ func TestAPersonGetsAGameInEitherModeWhateverTheirRatingAndAfterDeclining(t *tes
 		s.must(err)
 		return state.Match.ID
 	}
-	for _, mode := range []string{"duel", "2v2"} {
+	for _, mode := range []string{"duel", "2v2", "hunt"} {
 		s.must(ann.Decline(s.ctx, offer(mode)))
 		s.must(ann.Accept(s.ctx, offer(mode)))
 		s.awaitGame("Ann")
@@ -242,6 +248,41 @@ func TestAHostGreetsEachOfThoseWhoComeTogether(t *testing.T) {
 	slices.Sort(got)
 	if !slices.Equal(got, names) {
 		t.Errorf("the host greeted %v", got)
+	}
+}
+
+func TestAFriendComesToAPartyAndARoomAndGoesWhenThePersonDoes(t *testing.T) {
+	s := newRig(t, nil)
+	s.gamesToFinish.Go(func() error { return dev.Run(s.ctx, s.options) })
+	heard := make(chan protocol.Chat, 10)
+	ann, friends := s.person("Ann", client.Handlers{Chat: func(c protocol.Chat) { heard <- c }}), s.options.Bots.Friends()
+	s.must(ann.CreateParty(s.ctx))
+	s.must(ann.SendInvite(s.ctx, friends[0].ID, protocol.TargetParty))
+	s.await(ann, func(s client.State) bool { return len(s.Party.Members) == 2 })
+	s.must(ann.PartyChat(s.ctx, "hello"))
+	if _, answer := receive(s, heard), receive(s, heard); answer.From != friends[0].ID || answer.Scope != protocol.ScopeParty {
+		t.Errorf("the answer is %+v", answer)
+	}
+	s.must(ann.CreateRoom(s.ctx, protocol.RoomCreate{Name: "Den"}))
+	s.must(ann.SendInvite(s.ctx, friends[1].ID, protocol.TargetRoom))
+	room := s.await(ann, func(s client.State) bool {
+		return len(s.Room.Members) == 3 && s.Room.Members[1].Ready && s.Room.Members[2].Ready
+	}).Room
+	s.must(ann.LeaveRoom(s.ctx))
+	s.must(ann.WatchRooms(s.ctx, protocol.RoomFilter{}))
+	s.await(ann, func(s client.State) bool {
+		return len(s.Rooms) > 0 && !slices.ContainsFunc(s.Rooms, func(r protocol.ListedRoom) bool { return r.ID == room.ID })
+	})
+}
+
+func TestTheFriendsFillALeaderboard(t *testing.T) {
+	s := newRig(t, nil)
+	s.gamesToFinish.Go(func() error { return dev.Run(s.ctx, s.options) })
+	for ranked := 0; ranked < len(s.options.Bots.Friends())+2; {
+		s.awaitGame("match duel")
+		board, err := s.options.Lobby.Leaderboard(s.ctx, game.LeaderboardQuery{Mode: "duel", Limit: 50})
+		s.must(err)
+		ranked = len(board.Items)
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package web serves the pages that are embedded in the gateway. They are plain
-// ES modules with no build step. [MountScreen] adds the players' lobby screen,
+// ES modules with no build step. [NewScreen] makes the players' lobby screen,
 // and [Serve] gives any page the headers that confine it to its own origin.
 package web
 
@@ -13,8 +13,10 @@ import (
 // policy lets a page load only its own files and talk only to its own origin.
 // Trusted Types make the browser refuse innerHTML and its kin, so a player's
 // text cannot become markup even by mistake.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " + lockdown
+
+// lockdown is the part of a policy that no setting loosens.
+const lockdown = "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // contentTypes overrides the system's table, which on Windows can call a module plain text.
 var contentTypes = map[string]string{
@@ -31,12 +33,7 @@ func Serve(files fs.FS) http.Handler {
 	server := http.FileServerFS(files)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header.Set("Content-Security-Policy", policy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Cross-Origin-Opener-Policy", "same-origin")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Cache-Control", "no-cache") // a page and its modules must come from one release
+		confine(header, policy)
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			header.Set("Allow", "GET, HEAD")
 			http.Error(w, "only GET and HEAD are allowed", http.StatusMethodNotAllowed)
@@ -55,4 +52,14 @@ func Serve(files fs.FS) http.Handler {
 		}
 		server.ServeHTTP(w, r)
 	})
+}
+
+// confine sets the headers of a page or one of its files.
+func confine(header http.Header, contentPolicy string) {
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cache-Control", "no-cache") // a page and its modules must come from one release
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/internal/web"
 )
 
 const description = `Serves Foyer's lobby to players over WebSockets, and its API to the game's backend.
@@ -37,7 +38,8 @@ type command struct {
 	program.Logging
 
 	options    Options
-	devHistory string // the URL of the history that --dev has made, if the config has none
+	devHistory string   // the URL of the history that --dev has made, if the config has none
+	devScreen  *web.Dev // nil without --dev
 }
 
 func (c *command) Run(ctx context.Context) error {

@@ -15,7 +15,9 @@ import (
 	"github.com/foyer/foyer/internal/dev"
 	"github.com/foyer/foyer/internal/embedded"
 	"github.com/foyer/foyer/internal/program"
+	"github.com/foyer/foyer/internal/web"
 	"github.com/foyer/foyer/pkg/game"
+	"github.com/foyer/foyer/pkg/lobby"
 )
 
 const devBanner = `Foyer is running for development, with a matcher, bots and sample servers. Ctrl-C stops it.
@@ -67,6 +69,15 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	}
 	defer client.Close()
 
+	bots, programHooks := dev.NewBots(c.Config == ""), c.options.Hooks
+	c.devScreen = &web.Dev{Friends: bots.Friends()}
+	c.options.Hooks = func(realm Realm, hooks *lobby.Hooks) (err error) {
+		if programHooks != nil {
+			err = programHooks(realm, hooks)
+		}
+		bots.Admit(hooks)
+		return err
+	}
 	s, err := c.newServer(ctx, cfg, client, logger, cmp.Or(c.Listen, "127.0.0.1:8080"))
 	if err != nil {
 		return err
@@ -89,7 +100,7 @@ func (c *command) runDev(ctx context.Context, file *program.ConfigFile, cfg conf
 	return s.run(ctx, func(ctx context.Context) error {
 		socket := "ws://" + s.public.Local() + "/v1/ws"
 		fmt.Printf(devBanner, s.public.Local(), socket, s.admin.Local(), shownKey, dashboardLink(s.admin.Local(), madeKey), shownRedis, cfg.Summary())
-		return dev.Run(ctx, dev.Options{Lobby: s.realms[0].lobby, URL: socket, Out: os.Stdout, HasBackend: hasBackend})
+		return dev.Run(ctx, dev.Options{Lobby: s.realms[0].lobby, Bots: bots, URL: socket, Out: os.Stdout, HasBackend: hasBackend})
 	})
 }
 
@@ -120,8 +131,9 @@ func (c *command) forDev(cfg config.Config, adminKey config.Secrets) config.Conf
 	}
 	rules := dev.Config()
 	if c.Config == "" {
-		cfg.Config = rules
+		dev.Showcase(&cfg)
 	}
+	cfg.Screen.Title = cmp.Or(cfg.Screen.Title, "Foyer")
 	for _, mode := range rules.Modes {
 		if cfg.Mode(mode.ID) == nil {
 			cfg.Modes = append(cfg.Modes, mode)
@@ -136,7 +148,7 @@ func (c *command) forDev(cfg config.Config, adminKey config.Secrets) config.Conf
 	if cfg.PlayerQueries == nil {
 		cfg.PlayerQueries = []string{game.QueryRating, game.QueryGames, game.QueryLeaderboard}
 	}
-	cfg.Auth.Guests, cfg.LobbyScreen, cfg.ShowRatings, cfg.Strict = true, true, true, true
+	cfg.Auth.Guests, cfg.LobbyScreen, cfg.ShowRatings, cfg.Presence, cfg.Strict = true, true, true, true, true
 	cfg.AllowedOrigins = append(cfg.AllowedOrigins, "http://localhost:*", "http://127.0.0.1:*")
 	return cfg
 }

@@ -34,18 +34,23 @@ type server struct {
 	logger        *slog.Logger
 	sockets       *gateway.Gateway
 	api           program.Handler
+	dev           *web.Dev          // nil without --dev
 	history       *history.Database // nil without one
 	drain         atomic.Pointer[config.Drain]
 }
 
 func (c *command) newServer(ctx context.Context, cfg config.Config, client redis.UniversalClient, logger *slog.Logger, listen string) (_ *server, err error) {
-	s := &server{options: c.options, metrics: prometheus.NewRegistry(), logger: logger}
+	s := &server{options: c.options, dev: c.devScreen, metrics: prometheus.NewRegistry(), logger: logger}
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
 	secure, err := c.certificate(logger)
+	if err != nil {
+		return nil, err
+	}
+	screen, err := web.NewScreen(cfg, s.dev)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +84,7 @@ func (c *command) newServer(ctx context.Context, cfg config.Config, client redis
 	}
 	s.bound = append(s.bound, s.admin)
 	s.sockets = gateway.New(gateway.Options{Realms: s.served(cfg)})
-	s.configurePorts(cfg)
+	s.configurePorts(cfg, screen)
 	if c.HTTPS {
 		s.public.Listener = s.sockets.SecureListener(s.public.Listener, secure)
 	}
@@ -132,6 +137,10 @@ func (s *server) configure(cfg config.Config) (err error) {
 			return err
 		}
 	}
+	screen, err := web.NewScreen(cfg, s.dev)
+	if err != nil {
+		return err
+	}
 	hooks := make([]hookSet, len(s.realms))
 	for i, realm := range s.realms {
 		hooks[i], err = realm.hooks(cfg)
@@ -151,15 +160,15 @@ func (s *server) configure(cfg config.Config) (err error) {
 	for i, realm := range s.realms {
 		realm.adopt(cfg, hooks[i])
 	}
-	s.configurePorts(cfg)
+	s.configurePorts(cfg, screen)
 	return s.matchers.Configure(cfg.Config) // they accept all rules that a lobby does
 }
 
-func (s *server) configurePorts(cfg config.Config) {
+func (s *server) configurePorts(cfg config.Config, screen *web.Screen) {
 	realms := s.served(cfg)
 	s.sockets.Configure(cfg.Access, func(router chi.Router) {
 		admin.Public(admin.Options{Realms: realms, ServerKeys: cfg.ServerKey, Strict: cfg.Strict, Logger: s.logger})(router)
-		web.MountScreen(router, cfg)
+		screen.Mount(router)
 	})
 	s.api.Set(admin.New(admin.Options{
 		Ready: s.sockets.Ready, Realms: realms, Keys: cfg.AdminKey, NamedKeys: cfg.AdminKeys, ServerKeys: cfg.ServerKey,

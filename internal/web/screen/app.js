@@ -1,69 +1,113 @@
-// The page's state. The lobby's own is in LobbyClient, and App adds the rest, such as the open dialog and the chat.
+// The page's state. The lobby's own is in LobbyClient, and App adds the rest, such as the open dialog.
 
 import { LobbyClient } from '/client/index.js';
-import { load, save } from './saved.js';
-import { nameOf } from './widgets.js';
+import { Career } from './career-data.js';
+import { ChatLog } from './chat.js';
+import { Friends } from './friends.js';
+import { Identity } from './identity.js';
+import { joinRoom } from './join.js';
+import { Board } from './leaderboard.js';
+import { describeNotice, explain } from './problems.js';
+import { Queuer } from './queuer.js';
+import { loadSettings, settings, shows } from './settings.js';
+import { Stage } from './stage.js';
 
-/** @typedef {{guests: boolean, version?: string, profiles?: Record<string, Record<string, number>>}} Settings */
 /** @typedef {import('/client/index.js').State} State */
+/** @typedef {(app: App) => import('../ui/dom.js').View | null} Dialog */
 
-const CHAT_LINES = 100;
+/**
+ * What a studio's script may export. See docs/browser.md.
+ * @typedef {object} Script
+ * @property {() => string | Promise<string>} [token]
+ * @property {(client: LobbyClient) => import('./settings.js').Friend[] | Promise<import('./settings.js').Friend[]>} [friends]
+ * @property {(game: import('/client/index.js').Game, context: {element: HTMLElement, client: LobbyClient, signal: AbortSignal}) => void | Promise<void>} [play]
+ * @property {() => import('../ui/dom.js').View} [headerLink] Only the stand-in of `gateway --dev` has this.
+ */
+
 const TOAST_MS = 6000;
+const MAX_ANNOUNCEMENTS = 3;
 
 export class App {
   /**
-   * @param {Settings} settings
+   * @param {Script} script
    * @param {() => void} draw
    */
-  constructor(settings, draw) {
-    this.settings = settings;
+  constructor(script, draw) {
+    this.script = script;
     this.draw = draw;
-    this.name = load('name');
-    this.token = load('token');
-    /** The code of a shared link, until the player is signed in and can use it. */
-    this.invitation = '';
+    this.identity = new Identity();
+    /** The codes of a shared link, until the player is signed in and can use them. */
+    this.link = { room: '', party: '' };
     /** Why the client has stopped for good. */
     this.failure = '';
-    /** @type {'' | 'rename' | 'create' | 'settings' | 'criteria'} */
-    this.dialog = '';
+    /** @type {'play' | 'leaderboard' | 'career'} */
+    this.page = 'play';
+    /** @type {Dialog | null} */
+    this.dialog = null;
     this.filter = { mode: '', text: '' };
     this.profile = '';
-    /** @type {{key: number, name: string, text: string, mine: boolean}[]} */
-    this.chat = [];
     /** @type {{text: string, bad: boolean, until: number} | null} */
     this.toast = null;
+    /** @type {import('/client/index.js').Announcement[]} */
+    this.announcements = [];
     /** @type {import('/client/index.js').Result | null} */
     this.result = null;
 
-    this.readFragment();
     /** @type {LobbyClient} */
     this.client = this.newClient();
+    /** @type {ChatLog} */
+    this.chat = new ChatLog();
+    /** @type {Queuer} */
+    this.queuer = new Queuer(this);
+    /** @type {Friends} */
+    this.friends = new Friends(this);
+    /** @type {Career} */
+    this.career = new Career(this);
+    /** @type {Board} */
+    this.board = new Board(this);
+    /** @type {Stage} */
+    this.stage = new Stage(this);
   }
 
   get state() {
     return this.client.state;
   }
 
-  start() {
+  /** Whether the player is in a queue or a match, and so cannot begin anything else. */
+  get busy() {
+    const { queued, match, game, retrying } = this.state;
+    return Boolean(queued || match || game || retrying);
+  }
+
+  async start() {
+    const { identity, script } = this;
+    this.readFragment();
+    if (script.token && !identity.token) await identity.useScript(script.token);
     addEventListener('hashchange', () => {
-      const { token } = this;
+      const { token } = identity;
       this.readFragment();
-      if (this.token !== token && this.name) this.signIn(this.name);
-      else if (this.state.status === 'connected') this.attempt(this.acceptInvitation());
+      if (identity.token !== token && identity.name) this.signIn();
+      else if (this.state.status === 'connected') this.followLink();
     });
     // A page in the back/forward cache would keep its socket open, and the player would seem to be online.
     addEventListener('pagehide', () => this.client.close());
     addEventListener('pageshow', (event) => event.persisted && location.reload());
-    if (this.name && (this.settings.guests || this.token)) this.signIn(this.name);
+    if (identity.name && identity.maySignIn) this.signIn();
     this.draw();
   }
 
   /** @param {Partial<App>} changes */
   set(changes) {
-    if (changes.dialog) this.toast = null; // an old toast would seem to be about the new dialog
     Object.assign(this, changes);
-    if (changes.name) save('name', changes.name);
     this.draw();
+  }
+
+  /**
+   * Opens a dialog, or with null closes it. An old toast would seem to be about the new view.
+   * @param {Dialog | null} dialog
+   */
+  show(dialog) {
+    this.set({ dialog, toast: null });
   }
 
   /**
@@ -71,19 +115,20 @@ export class App {
    * @param {boolean} [bad]
    */
   tell(text, bad = false) {
-    this.set({ toast: { text: sentence(text), bad, until: performance.now() + TOAST_MS } });
+    this.set({ toast: { text, bad, until: performance.now() + TOAST_MS } });
   }
 
   /**
    * Shows a request's refusal, and says whether it went through.
    * @param {Promise<unknown>} request
+   * @param {string} [action] See `explain`.
    */
-  async attempt(request) {
+  async attempt(request, action) {
     try {
       await request;
       return true;
     } catch (error) {
-      this.tell(/** @type {Error} */ (error).message, true);
+      if (this.state.status !== 'closed') this.tell(explain(/** @type {Error} */ (error), action), true);
       return false;
     }
   }
@@ -91,69 +136,78 @@ export class App {
   /**
    * Closes the dialog once its request has gone through.
    * @param {Promise<unknown>} request
+   * @param {string} [action]
    */
-  async submit(request) {
+  async submit(request, action) {
     const { dialog } = this; // another may be open by the time of the answer
-    const succeeded = await this.attempt(request);
-    if (succeeded && this.dialog === dialog) this.set({ dialog: '', toast: null });
+    const succeeded = await this.attempt(request, action);
+    if (succeeded && dialog && this.dialog === dialog) this.show(null);
   }
 
-  /** @param {string} name */
-  async signIn(name) {
+  async signIn() {
     this.client.close();
-    this.name = name;
-    this.client = this.newClient();
-    const welcomed = this.client.connect();
-    this.set({ name, failure: '' });
+    const client = this.newClient();
+    const welcomed = client.connect();
+    this.set({ client, failure: '', dialog: null });
     try {
       await welcomed;
     } catch {
       return; // The handler of the error event has shown why.
     }
-    await this.attempt(Promise.all([this.client.watchRooms({ mode: this.filter.mode }), this.acceptInvitation()]));
+    if (shows('rooms')) this.attempt(client.watchRooms({ mode: this.filter.mode }));
+    this.queuer.signedIn();
+    await this.followLink();
+    await this.friends.load();
+    await this.career.loadStandings();
   }
 
-  /** Reads `#join=CODE` and `#token=JWT`, and removes them from the address bar. A fragment reaches no server's log. */
+  /** Reads the token and the codes in the address, and removes them from it. A fragment reaches no server's log. */
   readFragment() {
     const fragment = new URLSearchParams(location.hash.slice(1));
-    this.invitation = fragment.get('join') ?? this.invitation;
-    this.token = fragment.get('token') ?? this.token;
-    save('token', this.token);
+    this.link = { room: fragment.get('join') ?? this.link.room, party: fragment.get('party') ?? this.link.party };
+    if (fragment.has('token')) this.identity.useLink(fragment.get('token') ?? '');
     history.replaceState(null, '', location.pathname + location.search);
   }
 
-  async acceptInvitation() {
-    const code = this.invitation;
-    this.invitation = '';
-    if (code && code !== this.state.room?.code) await this.client.joinRoomByCode(code);
+  async followLink() {
+    const { room, party } = this.link;
+    this.link = { room: '', party: '' };
+    if (party && party !== this.state.party?.code) await this.attempt(this.client.joinParty(party), 'party');
+    if (room && room !== this.state.room?.code) await joinRoom(this, { code: room });
   }
 
   newClient() {
-    const url = new URL(`v1/ws${location.search}`, location.href).href.replace(/^http/, 'ws');
-    const client = new LobbyClient({ url, name: this.name, token: this.token, version: this.settings.version, retryQueue: true });
+    const { identity } = this;
+    const url = new URL('v1/ws', location.href.replace(/^http/, 'ws'));
+    // Other parameters, such as an advert's, must not count: the client keeps a guest under its URL.
+    const realm = new URLSearchParams(location.search).get('realm');
+    if (realm) url.searchParams.set('realm', realm);
+    const client = new LobbyClient({
+      url: url.href, name: identity.name, token: identity.renew ?? identity.token, version: settings.version,
+      storage: identity.saved.storage, retryQueue: true,
+    });
     let before = client.state;
     client.on('change', (state) => {
+      if (client !== this.client) return;
       this.follow(state, before);
       before = state;
       this.draw();
     });
-    client.on('chat', ({ from, text, scope }) => {
-      if (scope) return; // The page shows only the room's chat.
-      const name = nameOf(client.state.room?.members.find((member) => member.id === from) ?? {});
-      const key = (this.chat.at(-1)?.key ?? 0) + 1;
-      this.set({ chat: [...this.chat, { key, name, text, mine: from === client.state.playerId }].slice(-CHAT_LINES) });
+    client.on('chat', (said) => {
+      this.chat.add(said, client.state);
+      this.draw();
     });
-    client.on('found', () => this.set({ dialog: '', result: null, toast: null }));
-    client.on('start', (game) => {
-      this.set({ dialog: '', result: null });
-      // A real game connects to game.data's server with game.joinToken here, and then says so.
-      if (game.phase === 'loading') this.attempt(client.gameLoaded());
+    client.on('announcement', (news) => this.set({ announcements: [...this.announcements, news].slice(-MAX_ANNOUNCEMENTS) }));
+    client.on('found', () => this.set({ dialog: null, result: null, toast: null }));
+    client.on('start', () => this.set({ dialog: null, result: null, page: 'play' }));
+    client.on('result', (result) => {
+      this.set({ result });
+      this.career.played(result);
     });
-    client.on('result', (result) => this.set({ result }));
-    client.on('notice', (notice) => this.tell(notice.reason === 'ticket-lost' ? ticketLost(client.state) : notice.message));
+    client.on('notice', (notice) => this.tell(describeNotice(notice)));
     client.on('error', (error) => {
-      if (client.state.status === 'closed') this.set({ failure: sentence(error.message) });
-      else if (error.code === 'state-lost') this.tell(client.state.retrying ? ticketLost(client.state) : 'You were away for too long to keep your place', true);
+      if (client.state.status === 'closed') this.set({ failure: explain(error, 'connect') });
+      else if (error.code === 'state-lost') this.tell(explain(error), true);
     });
     return client;
   }
@@ -163,17 +217,15 @@ export class App {
    * @param {State} before
    */
   follow(state, before) {
-    document.title = state.match ? 'Match found · Foyer' : 'Foyer'; // for a tab in the background
-    if (state.room?.id !== before.room?.id) Object.assign(this, { chat: [], dialog: '' });
-    // The lobby may have cut the name, or taken it from the token.
-    const players = [...(state.room?.members ?? []), ...(state.game?.teams ?? []).flatMap((team) => team.players)];
-    const name = players.find((player) => player.id === state.playerId)?.data.name;
-    if (name && name !== this.name) this.set({ name });
+    if (state.room?.id !== before.room?.id) Object.assign(this, { dialog: null, page: 'play' });
+    if (before.playerId && JSON.stringify(state.modes) !== JSON.stringify(before.modes)) {
+      loadSettings().then(this.draw, () => {}); // The old settings serve until the next change.
+    }
+    if (before.status === 'reconnecting' && state.status === 'connected') this.queuer.signedIn();
+    this.chat.follow(state, before);
+    this.stage.follow(state);
+    // The lobby may have cut the name, or been given another by the studio's backend.
+    const seen = [...(state.room?.members ?? []), ...(state.party?.members ?? [])].find((player) => player.id === state.playerId);
+    if (seen?.data.name && seen.data.name !== this.identity.name) this.identity.name = seen.data.name;
   }
 }
-
-/** @param {State} state */
-const ticketLost = ({ retrying }) => `The lobby had a fault and lost your place in the queue${retrying ? '. Queuing you again' : ''}`;
-
-/** @param {string} text */
-const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;

@@ -1,43 +1,37 @@
-// What a player sees until they are signed in, and the choice of a name.
+// What a player sees until they are signed in.
 
+import { form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { button, dialog, field, form } from './widgets.js';
+import { nameField } from './profile.js';
+import { settings } from './settings.js';
+import { t } from './texts.js';
+import { heading } from './widgets.js';
 
 /** @typedef {import('./app.js').App} App */
 
 /** @param {App} app */
 export function door(app) {
-  return h('section.panel.stack.door', {}, h('img', { src: 'screen/icon.svg', alt: '', width: 64, height: 64 }), contents(app));
+  return h('section.panel.stack.door', {}, h('img', { src: settings.logo, alt: '' }), contents(app));
 }
 
 /** @param {App} app */
 function contents(app) {
-  if (!app.settings.guests && !app.token) {
-    return [h('h1', {}, 'Sign in first'), h('p.muted', {}, 'This lobby admits no guests. Open it from your game, with a link that ends in #token=…')];
-  }
+  const { identity, failure, link } = app;
+  if (!identity.maySignIn) return [heading(t('door.noGuests')), h('p.muted', {}, t('door.noGuestsAdvice'))];
   if (app.state.status !== 'closed') {
-    return [h('h1', {}, 'Connecting'), h('span.spinner'), h('p.muted', { role: 'status' }, 'This page keeps trying until the lobby answers.')];
+    return [heading(t('door.connecting')), h('span.spinner'), h('p.muted', { role: 'status' }, t('door.connectingAdvice'))];
   }
-  return [
-    h('h1', {}, app.failure ? 'Not connected' : 'Welcome to Foyer'),
-    app.failure
-      ? h('p.banner.bad', { role: 'alert' }, app.failure)
-      : h('p.muted', {}, app.invitation ? 'You are invited to a room. Pick a name to join it.' : 'Pick a name, and find a game.'),
-    form('stack', ({ name }) => app.signIn(name.trim()), nameField(app), h('button.primary', {}, app.failure ? 'Try again' : 'Enter')),
-  ];
-}
-
-/** @param {App} app */
-export function renameDialog(app) {
-  const close = () => app.set({ dialog: '' });
+  if (failure) {
+    return [heading(t('door.failed')), h('p.banner.bad', { role: 'alert' }, failure), form('stack', () => app.signIn(), h('button.primary', {}, t('common.retry')))];
+  }
   /** @param {Record<string, string>} values */
-  const rename = ({ name }) => app.submit(app.client.setName(name).then(() => app.set({ name: name.trim() })));
-  return dialog('Change your name', close,
-    form('stack', rename, nameField(app), h('div.row.answers', {}, button('Cancel', close), h('button.primary', {}, 'Save'))));
-}
-
-/** @param {App} app */
-function nameField(app) {
-  const mount = (/** @type {HTMLInputElement} */ input) => input.focus();
-  return field('Your name', { name: 'name', value: app.name, required: true, pattern: '.*\\S.*', autocomplete: 'nickname', mount });
+  const enter = ({ name }) => {
+    identity.name = name.trim();
+    app.signIn();
+  };
+  return [
+    heading(t('door.welcome', { title: settings.title })),
+    h('p.muted', {}, t(link.room || link.party ? 'door.invited' : 'door.pickName')),
+    form('stack', enter, nameField(app), h('button.primary', {}, t('door.enter'))),
+  ];
 }

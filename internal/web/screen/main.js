@@ -1,20 +1,28 @@
 // Starts the lobby, and draws it again whenever anything changes.
 
-import { App } from './app.js';
 import { render } from '../ui/dom.js';
-import { frame } from './frame.js';
-import { empty } from './widgets.js';
+import { App } from './app.js';
+import { keepingFocus } from './focus.js';
+import { frame, tabTitle } from './frame.js';
+import { loadSettings, settings } from './settings.js';
 
-const root = /** @type {Element} */ (document.getElementById('app'));
+const root = /** @type {HTMLElement} */ (document.getElementById('app'));
 
-/** @param {import('./app.js').Settings} settings */
-function start(settings) {
-  const draw = () => render(root, frame(app));
-  const app = new App(settings, draw);
-  app.start();
-  setInterval(draw, 250); // for the clocks and countdowns
+async function start() {
+  await loadSettings();
+  const standIn = settings.dev ? await import('./dev.js') : {};
+  const script = settings.script ? await import(new URL(settings.script, location.href).href) : {};
+  const app = new App({ ...standIn, ...script }, () => {
+    keepingFocus(() => render(root, frame(app)));
+    const title = tabTitle(app);
+    if (document.title !== title) document.title = title;
+  });
+  await app.start();
+  setInterval(app.draw, 250); // for the clocks and countdowns
 }
 
-fetch('screen/settings.json')
-  .then((response) => (response.ok ? response.json() : Promise.reject(new Error(response.statusText))))
-  .then(start, () => render(root, empty('The lobby cannot be reached', 'Reload the page to try again.')));
+start().catch((error) => {
+  root.className = 'empty';
+  root.textContent = root.dataset.failure ?? '';
+  throw error;
+});

@@ -1,49 +1,35 @@
-// Waiting for a match, being locked out, and the ready check.
+// Waiting for a match, and being locked out.
 
+import { button } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { teams } from './teams.js';
-import { badge, button, clock, dialog, modeName, secondsUntil, stat } from './widgets.js';
-
-/** @typedef {import('./app.js').App} App */
+import { clock, list, number, t } from './texts.js';
+import { modeName, secondsUntil } from './widgets.js';
 
 /** A rating window so wide that its figure says nothing. */
 const ANY_RATING = 10000;
 
-/** @param {App} app */
-export function canQueue({ state, client }) {
-  return !state.queued && !state.match && state.lockedUntil <= client.now();
-}
-
-/** @param {App} app */
+/** @param {import('./app.js').App} app */
 export function queueStatus(app) {
   const { client, state: { queued, retrying, lockedUntil } } = app;
   const locked = secondsUntil(lockedUntil, client);
-  if (locked > 0) return h('p.banner.bad.lockout', { role: 'timer' }, `You missed or left a match. You can queue again in ${clock(locked * 1000)}.`);
+  if (locked > 0) return h('p.banner.bad.lockout', { role: 'timer' }, t('queue.locked', { time: clock(locked * 1000) }));
   if (!queued && !retrying) return null;
-  return h('section.panel.row.queue', {},
-    h('div.row', {}, h('span.radar'), h('div', { role: 'status' }, h('h2', {}, modeName(app.state, queued?.mode)), h('h3', {}, queued ? 'Finding a match' : 'No match yet. Trying again'))),
-    queued && h('div.row', {},
-      stat('Elapsed', clock(client.now() - queued.since)),
-      stat('Estimate', queued.estimateMs ? clock(Math.max(queued.estimateMs, 1000)) : '–'),
-      stat('Others waiting', queued.waiting),
-      stat('Rating range', queued.window < ANY_RATING ? `±${Math.round(queued.window)}` : 'Any')),
-    button('Leave queue', () => app.attempt(client.leaveQueue())));
+  const modes = queued ? queued.modes ?? [queued.mode] : [];
+  const mount = (/** @type {Element} */ element) => element.scrollIntoView({ block: 'nearest' });
+  return h('section.panel.row.queue', { mount },
+    h('div.row', {},
+      h('span.radar'),
+      h('div', { role: 'status' }, h('h2', {}, t(queued ? 'queue.finding' : 'queue.retrying')), h('h3', {}, list(modes.map((id) => modeName(app.state, id)))))),
+    queued && h('dl.row', {},
+      figure(t('queue.elapsed'), clock(client.now() - queued.since)),
+      figure(t('queue.estimate'), queued.estimateMs ? clock(Math.max(queued.estimateMs, 1000)) : '–'),
+      figure(t('queue.waiting'), number(queued.waiting)),
+      figure(t('queue.range'), queued.window < ANY_RATING ? `±${number(queued.window)}` : t('common.any'))),
+    button(t('queue.leave'), () => app.attempt(client.leaveQueue())));
 }
 
 /**
- * @param {App} app
- * @param {import('/client/index.js').Match} match
+ * @param {string} title
+ * @param {string} value
  */
-export function readyCheck(app, match) {
-  const { client, state } = app;
-  const players = match.teams.flatMap((team) => team.players).length;
-  const answered = match.accepted.includes(state.playerId ?? '');
-  const starting = match.accepted.length === players;
-  return dialog(match.gameId ? 'A seat in a running game' : 'Match found', null,
-    h('p.countdown', { role: 'timer' }, starting ? 'Go!' : secondsUntil(match.deadline, client)),
-    h('p.centred.muted', { role: 'status' }, `${modeName(state, match.mode)} · ${starting ? 'starting the game' : `${match.accepted.length} of ${players} accepted`}`),
-    teams(app, match, (player) => (match.accepted.includes(player.id) ? badge('Accepted', 'good') : badge('Waiting'))),
-    h('div.row.answers', {},
-      button('Decline', () => app.attempt(client.decline(match.id)), { disabled: starting }),
-      button(answered ? 'Accepted' : 'Accept', () => app.attempt(client.accept(match.id)), { key: 'accept', class: 'primary', autofocus: true, disabled: answered })));
-}
+const figure = (title, value) => h('div.stat', { key: title }, h('dt', {}, title), h('dd', {}, value));

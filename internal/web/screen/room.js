@@ -1,9 +1,14 @@
-// A room: its code, its members, what they can start, and their chat.
+// A room: its code, its seats, and what its members can start.
 
+import { button, dialog } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { finder } from './finder.js';
-import { canQueue, queueStatus } from './queue.js';
-import { avatar, badge, button, empty, form, modeName, nameOf } from './widgets.js';
+import { criteriaDialog, finder } from './finder.js';
+import { canQueue, fits, hasChoices, openChoices, search } from './search.js';
+import { seats } from './seats.js';
+import { shows } from './settings.js';
+import { settingsDialog } from './setup.js';
+import { t } from './texts.js';
+import { heading, joined, modeName, shareCode } from './widgets.js';
 
 /** @typedef {import('./app.js').App} App */
 /** @typedef {import('/client/index.js').Room} Room */
@@ -14,66 +19,22 @@ import { avatar, badge, button, empty, form, modeName, nameOf } from './widgets.
  */
 export function room(app, current) {
   const { client, state } = app;
-  const facts = [current.private ? 'Private' : 'Public', !current.open && 'Locked', modeName(state, current.mode) || 'Custom', current.settings?.map];
-  const seated = current.members.filter((each) => !each.spectator).length;
-  const free = current.maxPlayers - seated;
-  return h('div.stack', {},
-    h('div.row.spread', {},
-      h('div', {}, h('p.eyebrow', {}, facts.filter((fact) => fact && typeof fact === 'string').join(' · ')), h('h1', { tabindex: -1 }, h('bdi', {}, current.name))),
-      invitation(app, current.code)),
-    queueStatus(app),
-    h('div.columns', {},
-      h('div.stack', {},
-        state.search && finder(app, state.search),
-        h('section.panel.stack', {},
-          h('div.row', {},
-            h('h2.grow', {}, `Players ${seated}/${current.maxPlayers}`),
-            current.host === state.playerId && button('Settings', () => app.set({ dialog: 'settings' }), { class: 'small', disabled: current.stage !== 'lobby' }),
-            button('Leave room', () => app.attempt(client.leaveRoom()), { class: 'small' })),
-          h('ul.list.members', {},
-            current.members.map((each) => member(app, current, each)),
-            free > 0 && h('li.vacant', {}, free === 1 ? '1 free seat' : `${free} free seats`)),
-          actions(app, current))),
-      chat(app)));
-}
-
-/**
- * @param {App} app
- * @param {string} code
- */
-function invitation(app, code) {
-  const link = `${location.origin}${location.pathname}${location.search}#join=${code}`;
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(link);
-      app.tell('The link is copied');
-    } catch {
-      app.tell(`Share ${link} with your friends`); // a page over plain HTTP has no clipboard
-    }
-  };
-  return h('div.row.code', {}, h('output', { 'aria-label': 'Room code' }, code), button('Copy link', copy, { class: 'small' }));
-}
-
-/**
- * @param {App} app
- * @param {Room} current
- * @param {import('/client/index.js').Member} player
- */
-function member(app, current, player) {
-  const { client, state } = app;
-  const name = nameOf(player);
-  const about = [player.id === current.host && '★ Host', player.id === state.playerId && 'You', !player.spectator && `Team\u00a0${player.team + 1}`];
-  const readiness = player.ready ? badge('Ready', 'good') : badge('Not ready');
-  const standing = player.spectator ? badge('Spectator') : readiness;
-  return h('li', { key: player.id, class: !player.connected && 'away' },
-    avatar(name),
-    h('div.grow', {}, h('strong', {}, h('bdi', {}, name)), h('small', {}, about.filter(Boolean).join(' · '))),
-    player.id === state.playerId && !player.spectator && current.stage === 'lobby' && current.maxPlayers > 1 && h('div.tools', {},
-      button('Switch team', () => app.attempt(client.setTeam(player.team === 0 ? 1 : 0)), { class: 'quiet small' })),
-    current.host === state.playerId && player.id !== state.playerId && h('div.tools', {},
-      button('Make host', () => app.attempt(client.promote(player.id)), { class: 'quiet small', 'aria-label': `Make host: ${name}` }),
-      button('Kick', () => app.attempt(client.kick(player.id)), { class: 'quiet small', 'aria-label': `Kick ${name}` })),
-    player.connected ? standing : badge('Reconnecting', 'warn'));
+  const facts = [
+    t(current.private ? 'room.private' : 'room.public'), current.hasPassword && t('rooms.password'), !current.open && t('room.locked'),
+    modeName(state, current.mode), current.settings?.map,
+  ];
+  const players = current.members.filter((member) => !member.spectator).length;
+  return [
+    h('div.row.spread', {}, h('div', {}, h('p.eyebrow', {}, joined(facts)), heading(current.name)), shareCode(app, t('rooms.code'), 'join', current.code)),
+    state.search && finder(app, state.search),
+    h('section.panel.stack.members', {},
+      h('div.row', {},
+        h('h2.grow', { tabindex: -1 }, t('room.players', { players, seats: current.maxPlayers })),
+        current.host === state.playerId && button(t('room.settings'), () => app.show(settingsDialog), { class: 'small', disabled: current.stage !== 'lobby' }),
+        button(t('room.leave'), () => app.attempt(client.leaveRoom()), { class: 'small' })),
+      seats(app, current),
+      actions(app, current)),
+  ];
 }
 
 /**
@@ -82,43 +43,40 @@ function member(app, current, player) {
  */
 function actions(app, current) {
   const { client, state } = app;
-  if (current.stage === 'playing') return h('p.muted', {}, 'The others are in a game.');
+  if (current.stage === 'playing') return h('p.muted', {}, t('room.playing'));
   if (current.stage !== 'lobby') return null;
-  const me = current.members.find((player) => player.id === state.playerId);
-  const ready = me?.ready;
-  const allReady = current.members.every((player) => player.ready || player.spectator);
-  const watched = current.members.some((player) => player.spectator); // such a room cannot queue
+  const me = current.members.find((member) => member.id === state.playerId);
+  const allReady = current.members.every((member) => member.ready || member.spectator);
   const hosting = current.host === state.playerId;
-  const modes = state.modes.filter((mode) => !watched && (mode.partySizes?.includes(current.members.length) ?? mode.teamSize >= current.members.length));
+  const modes = queueable(app, current).filter((id) => hosting || hasChoices([id]));
+  const pickMode = () => app.show(() => modeDialog(app, modes, hosting));
   return [
-    h('div.row.actions', {},
-      !me?.spectator && button(ready ? 'Not ready' : 'Ready up', () => app.attempt(client.setReady(!ready)), { key: 'ready', class: !ready && 'primary' }),
-      hosting && button('Start game', () => app.attempt(client.startRoom()), { class: allReady && 'primary', disabled: !allReady }),
-      hosting && modes.map(({ id }) => button(`Queue for ${modeName(state, id)}`, () => app.attempt(client.joinQueue(id)), { key: `queue ${id}`, disabled: !allReady || !canQueue(app) })),
-      hosting && button('Find a server', () => app.set({ dialog: 'criteria' }))),
-    h('small', {}, allReady ? `Everyone is ready${hosting ? '' : ', and the host can start'}.` : 'The host can start or queue once everyone is ready.'),
+    h('div.actions', {},
+      !me?.spectator && button(t(me?.ready ? 'room.unready' : 'room.ready'), () => app.attempt(client.setReady(!me?.ready)), { key: 'ready', class: !me?.ready && 'primary' }),
+      hosting && button(t('room.start'), () => app.attempt(client.startRoom()), { class: allReady && 'primary', disabled: !allReady }),
+      modes.length > 0 && button(t(hosting ? 'room.queue' : 'modes.choices'), pickMode, { disabled: hosting && (!allReady || !canQueue(app)) }),
+      hosting && current.mode && current.teams && current.teams.length > 1 && button(t('room.balance'), () => app.attempt(client.balanceTeams())),
+      hosting && shows('servers') && button(t('finder.title'), () => app.show(criteriaDialog))),
+    h('small', { role: 'status' }, t(allReady ? 'room.allReady' : 'room.waitForReady')),
   ];
 }
 
-/** @param {App} app */
-function chat(app) {
-  /**
-   * @param {Record<string, string>} values
-   * @param {HTMLFormElement} element
-   */
-  const say = async ({ text }, element) => {
-    if (!text.trim()) return;
-    const input = /** @type {HTMLInputElement} */ (element.elements.namedItem('text'));
-    input.value = '';
-    const sent = await app.attempt(app.client.chat(text));
-    if (!sent && !input.value) input.value = text;
-  };
-  const lines = app.chat.map(({ key, name, text, mine }) => h('p', { key, class: mine && 'mine' }, h('bdi', {}, name), h('bdi', {}, text)));
-  return h('section.panel.stack', {},
-    h('h2', {}, 'Chat'),
-    h('div.log', { role: 'log', tabindex: 0, 'aria-label': 'Chat' },
-      lines.length > 0 ? h('div', {}, lines) : empty('All quiet', 'Only this room hears what you say.')),
-    form('row say', say,
-      h('input', { name: 'text', placeholder: 'Say something', 'aria-label': 'Message', autocomplete: 'off', enterkeyhint: 'send' }),
-      h('button', {}, 'Send')));
+/**
+ * Returns the ids of the modes that the room can queue for. One with spectators cannot queue.
+ * @param {App} app
+ * @param {Room} current
+ */
+const queueable = ({ state }, { members }) =>
+  state.modes.filter((mode) => !members.some((member) => member.spectator) && fits(mode, members.length)).map(({ id }) => id);
+
+/**
+ * @param {App} app
+ * @param {string[]} modes
+ * @param {boolean} hosting The host starts a search, and the others only make their choices for it.
+ */
+function modeDialog(app, modes, hosting) {
+  const close = () => app.show(null);
+  return dialog(t('modes.title'), close, h('div.stack.menu', {},
+    modes.map((id) => button(modeName(app.state, id), () => (hosting ? search : openChoices)(app, [id]), { key: id })),
+    button(t('common.close'), close, { class: 'quiet' })));
 }

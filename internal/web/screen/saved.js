@@ -1,23 +1,43 @@
-// What outlasts a reload. It is kept per tab, so a second tab is a second player.
-// Where the browser blocks storage, a reload starts afresh.
+// What outlasts a reload. Where the browser blocks storage, a reload starts afresh.
 
-/** @param {string} key */
-export function load(key) {
-  try {
-    return sessionStorage.getItem(`foyer-screen:${key}`) ?? '';
-  } catch {
-    return '';
+export class Saved {
+  /** @param {'sessionStorage' | 'localStorage'} kind The first lasts as long as the tab, and the second for good. */
+  constructor(kind) {
+    /** @type {Storage | null} */
+    this.storage = null;
+    try {
+      this.storage = window[kind];
+    } catch {
+      // Storage is blocked.
+    }
+  }
+
+  /**
+   * @template T
+   * @param {string} key
+   * @param {T} otherwise
+   * @returns {T}
+   */
+  load(key, otherwise) {
+    try {
+      return JSON.parse(this.storage?.getItem(`lobby:${key}`) ?? 'null') ?? otherwise;
+    } catch {
+      return otherwise;
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {unknown} value
+   */
+  save(key, value) {
+    try {
+      this.storage?.setItem(`lobby:${key}`, JSON.stringify(value));
+    } catch {
+      // Storage is full, so the value is lost at the next reload.
+    }
   }
 }
 
-/**
- * @param {string} key
- * @param {string} value
- */
-export function save(key, value) {
-  try {
-    sessionStorage.setItem(`foyer-screen:${key}`, value);
-  } catch {
-    // Storage is blocked, so the value is lost at the next reload.
-  }
-}
+export const inTab = new Saved('sessionStorage');
+export const inBrowser = new Saved('localStorage');

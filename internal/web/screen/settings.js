@@ -1,54 +1,60 @@
-// The form that creates a room, and changes one.
-
-import { h } from '../ui/dom.js';
-import { button, checkbox, dialog, field, form, select } from './widgets.js';
-
-/** @typedef {import('./app.js').App} App */
-
-/** @param {App} app */
-export function createDialog(app) {
-  return roomDialog(app, 'Create a room', 'Create', { name: `${app.name}'s room` }, (values) => app.client.createRoom(optionsOf(values, null)));
-}
-
-/** @param {App} app */
-export function settingsDialog(app) {
-  const { room } = app.state;
-  return room && roomDialog(app, 'Room settings', 'Save', room, (values) => app.client.updateRoom({ ...optionsOf(values, room.settings), open: !values.locked }));
-}
+// What the gateway's config says of the page.
 
 /**
- * @param {App} app
- * @param {string} title
- * @param {string} verb
- * @param {Partial<import('/client/index.js').Room>} room
- * @param {(values: Record<string, string>) => Promise<unknown>} request
+ * How to get one attribute that the client sets.
+ * @typedef {object} Question
+ * @property {string} attribute
+ * @property {'text' | 'number' | 'list' | 'table' | 'roles' | 'ping'} kind
+ * @property {string[]} [options] All that a text, an item of a list or a name in a table may be.
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {any} [default]
+ * @property {boolean} [required]
+ * @property {number} [limit] The highest ping with which a player can ever be matched.
  */
-function roomDialog(app, title, verb, room, request) {
-  const close = () => app.set({ dialog: '' });
-  return dialog(title, close, form('stack', (values) => app.submit(request(values)),
-    field('Name', { name: 'name', value: room.name, required: true }),
-    h('div.row', {},
-      select('Mode', [['', 'Custom'], ...app.state.modes.map(({ id, name }) => [id, name || id])], room.mode, { name: 'mode' }),
-      field('Seats', { name: 'maxPlayers', type: 'number', min: 1, value: room.maxPlayers, placeholder: 'Default' }),
-      field('Map', { name: 'map', value: room.settings?.map, placeholder: 'Any' })),
-    h('div', {},
-      checkbox('Private: only the code opens it', 'private', room.private),
-      checkbox('Players may join a game in progress', 'joinInProgress', room.joinInProgress),
-      room.id && checkbox('Locked: nobody else can join', 'locked', !room.open)),
-    h('div.row.answers', {}, button('Cancel', close), h('button.primary', {}, verb))));
-}
+
+/** @typedef {{id: string, name: string}} Friend */
 
 /**
- * @param {Record<string, string>} values
- * @param {object | null} settings The game's own, which the lobby passes on unread. Here they are just a map.
+ * @typedef {object} Settings
+ * @property {boolean} guests
+ * @property {string} [version]
+ * @property {Record<string, Record<string, number>>} [profiles]
+ * @property {string} title
+ * @property {string} logo
+ * @property {string} [script]
+ * @property {string} language
+ * @property {Record<string, string>} texts
+ * @property {string[]} [hide]
+ * @property {Record<string, string>} [pings] A URL in each region.
+ * @property {string} [nameClaim] Where a token has the player's name.
+ * @property {boolean} presence
+ * @property {string[]} [queries]
+ * @property {number} maxPlayers
+ * @property {number} maxSpectators
+ * @property {number} maxName
+ * @property {number} maxChat
+ * @property {Record<string, {pool: string, questions?: Question[]}>} modes
+ * @property {Question[]} [personal]
+ * @property {{friends: Friend[]}} [dev]
  */
-function optionsOf(values, settings) {
-  return {
-    name: values.name,
-    mode: values.mode,
-    maxPlayers: Number(values.maxPlayers) || undefined,
-    private: Boolean(values.private),
-    joinInProgress: Boolean(values.joinInProgress),
-    settings: { ...settings, map: values.map.trim() || undefined },
-  };
+
+export const settings = /** @type {Settings} */ ({});
+
+/** Fetches the settings. They are fetched again when the lobby's modes change. */
+export async function loadSettings() {
+  const response = await fetch('screen/settings.json');
+  if (!response.ok) throw new Error(`screen/settings.json: ${response.status}`);
+  const fresh = await response.json();
+  for (const name of Object.keys(settings)) Reflect.deleteProperty(settings, name);
+  Object.assign(settings, fresh);
 }
+
+/** @param {'parties' | 'rooms' | 'servers'} part */
+export const shows = (part) => !settings.hide?.includes(part);
+
+/** @param {'rating' | 'games' | 'leaderboard'} query */
+export const mayAsk = (query) => Boolean(settings.queries?.includes(query));
+
+/** @param {string} mode */
+export const poolOf = (mode) => settings.modes[mode]?.pool ?? mode;

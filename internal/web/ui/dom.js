@@ -4,8 +4,9 @@
 // A string is only ever a text node.
 
 /**
- * Attributes by name, with three exceptions: `key` tells siblings of one tag apart,
- * `mount` gets the element once it is in the page, and `on…` handles an event.
+ * Attributes by name, with four exceptions: `key` tells siblings of one tag apart,
+ * `mount` gets the element once it is in the page, `own` is a node that someone else
+ * fills and that becomes the only child, and `on…` handles an event.
  * @typedef {Record<string, any>} Props
  */
 /** @typedef {{tag: string, props: Props, children: (View | string)[]}} View */
@@ -90,13 +91,14 @@ function patch(parent, node, view, mounts) {
   const before = shown.get(element)?.props ?? {};
   for (const name of Object.keys({ ...before, ...view.props })) {
     const value = view.props[name] ?? null;
-    if (name === 'key' || name === 'mount' || value === (before[name] ?? null)) continue;
+    if (['key', 'mount', 'own'].includes(name) || value === (before[name] ?? null)) continue;
     if (name.startsWith('on')) Reflect.set(element, name, value);
     else if (value === null || value === false) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? '' : value);
   }
   shown.set(element, view);
-  patchChildren(element, view.children, mounts);
+  if (!view.props.own) patchChildren(element, view.children, mounts);
+  else if (element.firstChild !== view.props.own) element.replaceChildren(view.props.own);
   if (!node && view.props.mount) mounts.push(() => view.props.mount(element));
   return element;
 }
