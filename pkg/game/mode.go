@@ -119,12 +119,6 @@ func (c *Config) RatedBy(name string) *Mode {
 	return nil
 }
 
-// HasPool reports whether any mode keeps its ratings under a name.
-func (c *Config) HasPool(name string) bool {
-	mode := c.RatedBy(name)
-	return mode != nil && mode.Pool() == name
-}
-
 // RatedByAll returns what [Config.RatedBy] gives for every id and pool. It is for a
 // caller that looks up many names, since RatedBy goes through the modes for each.
 func (c *Config) RatedByAll() map[string]*Mode {

@@ -17,8 +17,13 @@ type Player struct {
 	Spared bool
 }
 
-// RateGame is [System.RateSeated] for a game in which players came and went. A team that has nobody
-// in its seats is left out, and its result is nil. So are all if fewer than two teams remain.
+// RateGame is [System.Rate] for a game in which players came and went, and whose teams may be short of
+// players or meant to differ in size. seats has the size of each team when it is full, and may be nil if
+// those are equal.
+//
+// Under every algorithm, two full teams with the same mean rating are even, whatever their sizes, and a
+// team that is less full than another is the weaker for it. A team that has nobody in its seats is left
+// out, and its result is nil. So are all if fewer than two teams remain.
 func (s System) RateGame(teams [][]Player, seats, ranks []int) ([][]Rating, error) {
 	if len(ranks) != len(teams) || seats != nil && len(seats) != len(teams) {
 		return nil, fmt.Errorf("%d teams need as many ranks and sizes, not %d and %d", len(teams), len(ranks), len(seats))

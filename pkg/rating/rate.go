@@ -26,35 +26,25 @@ type update struct{ gain, deviation, volatility float64 }
 // modify. There are two or more teams, of any sizes, and one rank a team: lower
 // is better and equal is a draw. Finite ratings always give finite ratings.
 func (s System) Rate(teams [][]Rating, ranks []int) ([][]Rating, error) {
-	after, err := s.rate(teams, ranks, func([][]Rating) {})
-	return after.all(len(teams)), err
+	ratingsOf, err := s.rate(teams, ranks, func([][]Rating) {})
+	if err != nil {
+		return nil, err
+	}
+	after := make([][]Rating, len(teams))
+	for team := range after {
+		after[team] = ratingsOf(team)
+	}
+	return after, nil
 }
 
 // missingPlayer is how far below their team a missing player counts as rated, in the algorithms that
 // go by a team's average. The others make about as much of one, at the usual initial rating.
 const missingPlayer = 1000
 
-// RateSeated is [System.Rate] for teams that may be short of players, or meant to differ in size. seats
-// has the size of each team when it is full, and may be nil if those are equal.
-//
-// Under every algorithm, two full teams with the same mean rating are then even, whatever their sizes,
-// and a team that is less full than another is the weaker for it.
-func (s System) RateSeated(teams [][]Rating, seats, ranks []int) ([][]Rating, error) {
-	after, err := s.rateSeated(teams, seats, ranks)
-	return after.all(len(teams)), err
-}
-
 // outcome returns the ratings of a team after a game.
 type outcome func(team int) []Rating
 
-// all returns the ratings of every team, or nil for a nil outcome.
-func (o outcome) all(teams int) (after [][]Rating) {
-	for team := 0; o != nil && team < teams; team++ {
-		after = append(after, o(team))
-	}
-	return after
-}
-
+// rateSeated rates teams that may be short of players, or meant to differ in size. See [System.RateGame].
 func (s System) rateSeated(teams [][]Rating, seats, ranks []int) (outcome, error) {
 	if seats == nil {
 		seats = slices.Repeat([]int{1}, len(teams))

@@ -217,13 +217,15 @@ func TestRateRefusesWhatIsNoGame(t *testing.T) {
 }
 
 func TestEveryAlgorithmSeesAShortTeamAndNotASmallSide(t *testing.T) {
-	team := func(n int) []Rating { return slices.Repeat([]Rating{{Rating: 1000, Deviation: 100}}, n) }
+	team := func(n int) []Player {
+		return slices.Repeat([]Player{{Rating: Rating{Rating: 1000, Deviation: 100}}}, n)
+	}
 	for _, algorithm := range []string{OpenSkill, TrueSkill, Elo, Glicko2, EloMMR} {
 		// stakes returns what a player of the larger team gains by a win, over what they lose by a loss.
 		stakes := func(seats []int) float64 {
-			s, teams := System{Algorithm: algorithm, Initial: 1000}, [][]Rating{team(3), team(2)}
-			won, wonErr := s.RateSeated(teams, seats, []int{0, 1})
-			lost, lostErr := s.RateSeated(teams, seats, []int{1, 0})
+			s, teams := System{Algorithm: algorithm, Initial: 1000}, [][]Player{team(3), team(2)}
+			won, wonErr := s.RateGame(teams, seats, []int{0, 1})
+			lost, lostErr := s.RateGame(teams, seats, []int{1, 0})
 			if wonErr != nil || lostErr != nil {
 				t.Fatal(wonErr, lostErr)
 			}

@@ -40,7 +40,8 @@ func ExportRatings(ctx context.Context, r *realm.Realm, each func(game.PlayerRat
 	return nil
 }
 
-// export reads the rating's pool, unless that is among those that are known and up to date.
+// export passes one rating to each. pools caches the pools, of which one is read again if a rating shows
+// that its season has been closed meanwhile.
 func export(ctx context.Context, r *realm.Realm, pools map[string]*record.Pool, rating *record.Rating, each func(game.PlayerRating) error) (err error) {
 	pool, known := pools[rating.Pool]
 	if !known || rating.Season() > pool.Season() {
@@ -50,7 +51,7 @@ func export(ctx context.Context, r *realm.Realm, pools map[string]*record.Pool, 
 		}
 		pools[rating.Pool] = pool
 	}
-	return each(game.PlayerRating{Player: rating.Player, Mode: rating.Pool, Rating: pool.Current(rating), Retired: !r.Config().HasPool(rating.Pool)})
+	return each(game.PlayerRating{Player: rating.Player, Mode: rating.Pool, Rating: pool.Current(rating), Retired: !record.HasPool(r.Config(), rating.Pool)})
 }
 
 // ImportRatings stores checked ratings, in batches that do not stall Redis. The journal gets one event

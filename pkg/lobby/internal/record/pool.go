@@ -93,9 +93,15 @@ func (p *Pool) SeasonBegan() int64 {
 	return p.Resets[len(p.Resets)-1].At
 }
 
-// RankingOf returns the settings of a pool, which are zero if no mode uses it any more.
-func RankingOf(config *game.Config, pool string) game.Ranking {
-	if config.HasPool(pool) {
+// HasPool reports whether any mode of a config keeps its ratings under a name.
+func HasPool(config *game.Config, name string) bool {
+	mode := config.RatedBy(name)
+	return mode != nil && mode.Pool() == name
+}
+
+// rankingOf returns the settings of a pool, which are zero if no mode uses it any more.
+func rankingOf(config *game.Config, pool string) game.Ranking {
+	if HasPool(config, pool) {
 		return config.RatedBy(pool).Rating.Ranking
 	}
 	return game.Ranking{}

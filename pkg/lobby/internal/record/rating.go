@@ -166,6 +166,6 @@ func (tx *Tx) ReplaceRating(pool, player string, value game.Rating) *Rating {
 	if value.PlayedAt != 0 {
 		r.PlayedAt = value.PlayedAt
 	}
-	r.Place(RankingOf(tx.Config, pool).PlacementGames)
+	r.Place(rankingOf(tx.Config, pool).PlacementGames)
 	return r
 }
