@@ -172,6 +172,51 @@ func TestAStatusOfManyModesTakesFewTrips(t *testing.T) {
 	})
 }
 
+// A rule's reads hold up its whole round, so they must not come one trip at a time.
+func TestBackendCallsReadManyRecordsInFewTrips(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *cluster) {
+		const many = 40
+		c.config.Modes, c.config.ReadyCheck = append(manyDuels(many-1), game.NewMode("horde", 1, many)), 0
+		o, ctx := c.options(c.url), t.Context()
+		trips := countTrips(o.Redis)
+		l, err := lobby.NewOnClock(o, c.now)
+		c.must(err)
+		c.background(l.Run)
+		c.until("a gateway", func() bool { return l.Ready() == nil })
+		needFewReads := func(what string, call func() error) {
+			before := trips.read()["mget"]
+			c.must(call())
+			if reads := trips.read()["mget"] - before; reads > many/4 {
+				t.Errorf("%s took %d reads", what, reads)
+			}
+		}
+
+		var ids []string
+		var team game.TeamRequest
+		for i, mode := range c.config.Modes {
+			c.must(l.SetRating(ctx, "ann", mode.ID, game.Rating{Rating: 1200}))
+			ids = append(ids, fmt.Sprint("p", i))
+			team.Players = append(team.Players, game.MatchPlayer{TicketPlayer: game.TicketPlayer{ID: ids[i]}})
+		}
+		needFewReads("a player's records in many modes", func() error {
+			records, err := l.Records(ctx, "ann")
+			if len(records.Ratings) != many || len(records.Pools) != many || records.Ratings["horde"].Rating != 1200 {
+				t.Errorf("the records are %+v", records)
+			}
+			return err
+		})
+		m, err := l.CreateMatch(ctx, game.MatchRequest{Mode: "horde", Teams: []game.TeamRequest{team}})
+		c.must(err)
+		needFewReads("giving up many seats", func() error {
+			status, err := l.Backfill(ctx, m.ID, game.Backfill{Left: ids[1:]})
+			if len(status.Left) != many-1 {
+				t.Errorf("the game is %+v", status)
+			}
+			return err
+		})
+	})
+}
+
 func TestModesChangeHandsOnLiveSubscriptions(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *cluster) {
 		c.config.Modes = manyDuels(6)

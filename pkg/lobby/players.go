@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/realm"
@@ -17,7 +18,7 @@ func (l *Lobby) Player(ctx context.Context, id string) (game.PlayerStatus, error
 		return game.PlayerStatus{}, err
 	}
 	return realm.Query(ctx, l.gateway.Do, func(tx *record.Tx) (game.PlayerStatus, error) {
-		tx.Prefetch(record.SignInKeys(id)...)
+		tx.Prefetch(slices.Concat(record.SignInKeys(id), []string{record.AttributesKey(id)}, record.RatingKeys(record.PoolsOf(tx.Config), id))...)
 		ban, p := tx.FindBan(id), cmp.Or(tx.FindPlayer(id), &record.Player{Contact: record.Contact{ID: id}})
 		status := game.PlayerStatus{
 			ID: id, Connection: "offline", Data: p.Data(), Version: p.Version, RoomID: p.Room, PartyID: p.Party, MatchID: p.Match,

@@ -68,6 +68,15 @@ func (r *Rating) Key() string { return RatingKey(r.Pool, r.Player) }
 // RatingKey is the key of a player's rating in a pool.
 func RatingKey(pool, player string) string { return Ratings + pool + "/" + player }
 
+// RatingKeys returns what reading a player's rating in each of some pools takes. Without prefetching those,
+// a rule would hold up its round for one trip to Redis a pool.
+func RatingKeys(pools []string, player string) (keys []string) {
+	for _, pool := range pools {
+		keys = append(keys, RatingKey(pool, player), PoolKey(pool))
+	}
+	return keys
+}
+
 // PoolOfKey returns the pool that a [RatingKey] names.
 func PoolOfKey(key string) string {
 	pool, _, _ := strings.Cut(key[len(Ratings):], "/")

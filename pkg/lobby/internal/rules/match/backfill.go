@@ -34,15 +34,8 @@ func Backfill(tx *record.Tx, id string, request game.Backfill) error {
 	if m.Room != "" && tx.FindRoom(m.Room) != nil {
 		Bar(tx, m, tx.Room(m.Room).Kicked)
 	}
-	for _, id := range request.Left {
-		seat := m.Seat(id)
-		if seat == nil {
-			return protocol.BadRequest.Errorf("left names %.128q, who was not in the game", id)
-		}
-		if !seat.Left {
-			vacate(tx, m, tx.Player(id))
-			tx.Notify(tx.Player(id), protocol.ReasonGameEnded, "the game has given up your seat")
-		}
+	if err := giveUpSeats(tx, m, request.Left); err != nil {
+		return err
 	}
 	m.Shared, err = overlay(tx.Payload(m, m.Shared), request.Data)
 	if err != nil || len(m.Shared)*max(1, len(request.Seats)) > game.MaxStartBytes {
@@ -56,6 +49,27 @@ func Backfill(tx *record.Tx, id string, request game.Backfill) error {
 		reopen(tx, m, seats)
 	}
 	carryOn(tx, m)
+	return nil
+}
+
+// giveUpSeats takes out of a game the players who, by the backend's word, are gone from it.
+func giveUpSeats(tx *record.Tx, m *record.Match, left []string) error {
+	var ids []string
+	for _, id := range left {
+		seat := m.Seat(id)
+		if seat == nil {
+			return protocol.BadRequest.Errorf("left names %.128q, who was not in the game", id)
+		}
+		if !seat.Left && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	players := tx.Players(ids)
+	tx.RoomsWith(players) // in one round trip
+	for _, p := range players {
+		vacate(tx, m, p)
+		tx.Notify(p, protocol.ReasonGameEnded, "the game has given up your seat")
+	}
 	return nil
 }
 

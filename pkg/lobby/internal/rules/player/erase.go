@@ -37,7 +37,7 @@ func keysOf(tx *record.Tx, id string) []string {
 
 // Records returns what is held on a player, but for their status.
 func Records(tx *record.Tx, id string) game.PlayerRecords {
-	tx.Prefetch(keysOf(tx, id)...)
+	tx.Prefetch(append(keysOf(tx, id), record.RatingKeys(tx.AllPools(), id)...)...)
 	records := game.PlayerRecords{Pools: map[string]game.PoolRecords{}, Invites: tx.FindInbox(id).View(), StoredAttributes: tx.StoredAttributes(id)}
 	if p := tx.FindPlayer(id); p != nil {
 		records.Result = p.Result.View()
