@@ -83,7 +83,7 @@ func (c *cluster) dump() map[string]string {
 
 func TestAMigrationWaitsForTheOldProcessesAndNamesThem(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *cluster) {
-		thaw(c, 1)
+		thaw(c, "format1.json")
 		o, ctx := c.options(c.url), t.Context()
 		listOld := func() error {
 			return o.Redis.ZAdd(ctx, "foyer:{main}:i:matchers", redis.Z{Score: float64(c.now() + 60_000), Member: oldMatcher}).Err()
@@ -120,7 +120,7 @@ func TestAMigrationWaitsForTheOldProcessesAndNamesThem(t *testing.T) {
 func TestAMigrationGivesSilentProcessesTimeToReturn(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, redistest.Embedded(t))
-	thaw(c, 1)
+	thaw(c, "format1.json")
 	c.elapsed.Add(time.Minute.Milliseconds())
 	l, _ := c.newcomer(c.options(c.url))
 	c.elapsed.Add(3000)
@@ -130,7 +130,7 @@ func TestAMigrationGivesSilentProcessesTimeToReturn(t *testing.T) {
 func TestTheOperatorsToolsWorkBeforeTheMigration(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, redistest.Embedded(t))
-	thaw(c, 1)
+	thaw(c, "format1.json")
 	o, ctx := c.options(c.url), t.Context()
 	c.must(lobby.SetPaused(ctx, o, "2v2", true))
 	c.must(lobby.ImportRatings(ctx, o, []game.PlayerRating{{Player: "new", Mode: "duel", Rating: game.Rating{Rating: 7}}}))
@@ -180,7 +180,7 @@ func TestAMigrationCanBeKilledAtEveryStep(t *testing.T) {
 		t.Run(fmt.Sprint("write ", step/2+1, []string{" lost", " unanswered"}[step%2]), func(t *testing.T) {
 			t.Parallel()
 			c := newCluster(t, redistest.Embedded(t))
-			f := thaw(c, 1)
+			f := thaw(c, "format1.json")
 			o, killer := c.options(c.url), &fuse{after: step%2 == 1}
 			killer.left.Store(int32(step/2 + 1))
 			o.Redis.AddHook(killer)
@@ -216,7 +216,7 @@ func TestAMigrationCanBeKilledAtEveryStep(t *testing.T) {
 func TestOthersShowTheProgressOfAMigration(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, redistest.Embedded(t))
-	thaw(c, 1)
+	thaw(c, "format1.json")
 	o, killer := c.options(c.url), &fuse{}
 	killer.left.Store(10) // just before the matches
 	o.Redis.AddHook(killer)
@@ -230,7 +230,7 @@ func TestOthersShowTheProgressOfAMigration(t *testing.T) {
 func TestADamagedRecordDoesNotHoldUpAMigration(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, redistest.Embedded(t))
-	thaw(c, 1)
+	thaw(c, "format1.json")
 	const damaged = "version!\x82\x01\x02"
 	c.must(c.options(c.url).Redis.Set(t.Context(), recordPrefix+"ban/banned", damaged, 0).Err())
 	c.migrate()

@@ -64,7 +64,7 @@ func (c *cluster) eachRecord(visit func(rec record.Record, version string)) {
 
 func TestWhatANewerVersionStoredSurvivesPlay(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *cluster) {
-		f, client, ctx := thaw(c, 2), c.options(c.url).Redis, t.Context()
+		f, client, ctx := thaw(c, "format2.json"), c.options(c.url).Redis, t.Context()
 		planted, versions := map[string]bool{}, map[string]string{}
 		c.eachRecord(func(rec record.Record, version string) {
 			eachUnknown(reflect.ValueOf(rec), rec.Key(), func(path string, unknown reflect.Value) {

@@ -34,7 +34,8 @@ type player struct {
 	closed int
 	reason string
 
-	onlyCounts bool // it reads no message
+	onlyCounts bool   // it reads no message
+	idPrefix   string // of the ids that ask gives its requests
 }
 
 var requestIDs atomic.Int64
@@ -152,7 +153,7 @@ func received[M protocol.Message](p *player) (messages []M) {
 // ask sends a request, given as the JSON that follows "type":, and returns "ok",
 // the error's code, or "closed".
 func (p *player) ask(format string, args ...any) string {
-	return p.askAs(fmt.Sprint("r", requestIDs.Add(1)), format, args...)
+	return p.askAs(fmt.Sprint(p.idPrefix, "r", requestIDs.Add(1)), format, args...)
 }
 
 // askUntilAnswered is ask, repeated under one id as a client does while a slow Redis makes it
