@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,6 +30,12 @@ func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "8") // the fault tests mostly wait
 	flag.Parse()
 	txn.Verify = flag.Lookup("test.bench").Value.String() == ""
+	if txn.Verify {
+		// The embedded Redis leaves 200 KB of garbage for each script. At the default pace, collecting
+		// that takes nearly half of the tests' time.
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(512 << 20)
+	}
 	goleak.VerifyTestMain(m)
 }
 

@@ -109,7 +109,7 @@ func (w *world) vacancy(t failer) (v mm.Vacancy, ok bool) {
 func TestFillAgreesWithBruteForce(t *testing.T) {
 	t.Parallel()
 	shapes, filled := [][2]int{{2, 1}, {2, 2}, {2, 5}, {1, 4}, {3, 3}, {4, 2}, {2, 4}}, 0
-	for seed := range 700 {
+	for seed := range scaled(700) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.vary()
@@ -145,7 +145,7 @@ func TestFillAgreesWithBruteForce(t *testing.T) {
 			take(t, w.mode, waiting, j.now, matches...)
 		}
 	}
-	if filled < 2000 {
+	if filled < scaled(2000) {
 		t.Errorf("only %d fillings", filled)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,15 @@ func TestMain(m *testing.M) {
 		}
 	}
 	m.Run()
+}
+
+// scaled returns n in CI, and a fifth of it elsewhere. It is for the number of cases that a slow test tries,
+// and for how much those must have covered.
+func scaled(n int) int {
+	if os.Getenv("CI") != "" {
+		return n
+	}
+	return n / 5
 }
 
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -43,7 +43,7 @@ func TestEveryMatchIsValidAndRepeatable(t *testing.T) {
 		t.Run(search, func(t *testing.T) {
 			t.Parallel()
 			matched := 0
-			for seed := range 72 {
+			for seed := range scaled(72) {
 				shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 				w := newWorld(seed, shape[0], shape[1])
 				w.vary()
@@ -69,7 +69,7 @@ func TestEveryMatchIsValidAndRepeatable(t *testing.T) {
 					matched += len(matches)
 				}
 			}
-			if matched < 200 {
+			if matched < scaled(200) {
 				t.Errorf("only %d matches", matched)
 			}
 		})
@@ -213,7 +213,7 @@ func (j judge) next(waiting map[string]mm.Ticket) []mm.Ticket {
 func TestRulesAndShapesAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	shapes, matched := [][2]int{{2, 1}, {2, 2}, {2, 3}, {1, 4}, {3, 2}, {4, 1}, {2, 4}, {3, 3}, {2, 6}, {4, 3}}, 0
-	for seed := range 600 {
+	for seed := range scaled(600) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.vary()
@@ -243,7 +243,7 @@ func TestRulesAndShapesAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if matched < 1000 {
+	if matched < scaled(1000) {
 		t.Errorf("only %d matches", matched)
 	}
 }

@@ -17,7 +17,7 @@ func TestTightestIsValidAndStarvesNobody(t *testing.T) {
 	t.Parallel()
 	const maxHold = 15 * time.Second
 	shapes, matched, held := [][2]int{{2, 1}, {2, 2}, {2, 3}, {1, 4}, {3, 2}, {4, 1}, {3, 3}}, 0, 0
-	for seed := range 300 {
+	for seed := range scaled(300) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.vary()
@@ -52,7 +52,7 @@ func TestTightestIsValidAndStarvesNobody(t *testing.T) {
 			}
 		}
 	}
-	if matched < 300 || held < 100 {
+	if matched < scaled(300) || held < scaled(100) {
 		t.Errorf("only %d matches were made and %d held", matched, held)
 	}
 }

@@ -56,7 +56,7 @@ func (j judge) splits(tickets []mm.Ticket) bool {
 func TestEveryShapeAndRuleAgreesWithBruteForce(t *testing.T) {
 	t.Parallel()
 	shapes, matched := [][2]int{{2, 1}, {2, 2}, {2, 3}, {1, 4}, {3, 2}, {4, 1}, {2, 2}}, 0
-	for seed := range 900 {
+	for seed := range scaled(900) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.varyWidely()
@@ -82,7 +82,7 @@ func TestEveryShapeAndRuleAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if matched < 1500 {
+	if matched < scaled(1500) {
 		t.Errorf("only %d matches", matched)
 	}
 }
@@ -93,7 +93,7 @@ func TestEveryWideMatchIsValidAndRepeatableAndStaysValidWhenDrawn(t *testing.T) 
 		t.Run(search, func(t *testing.T) {
 			t.Parallel()
 			matched := 0
-			for seed := range 160 {
+			for seed := range scaled(160) {
 				shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 				w := newWorld(seed, shape[0], shape[1])
 				w.varyWidely()
@@ -126,7 +126,7 @@ func TestEveryWideMatchIsValidAndRepeatableAndStaysValidWhenDrawn(t *testing.T) 
 					}
 				}
 			}
-			if matched < 300 {
+			if matched < scaled(300) {
 				t.Errorf("only %d matches", matched)
 			}
 		})
@@ -137,7 +137,7 @@ func TestThePricedSearchStarvesNobody(t *testing.T) {
 	t.Parallel()
 	const maxHold = 15 * time.Second
 	shapes, matched, held := [][2]int{{2, 1}, {2, 2}, {2, 3}, {1, 4}, {4, 1}}, 0, 0
-	for seed := range 300 {
+	for seed := range scaled(300) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.varyWidely()
@@ -162,15 +162,19 @@ func TestThePricedSearchStarvesNobody(t *testing.T) {
 			}
 		}
 	}
-	if matched < 300 || held < 100 {
+	if matched < scaled(300) || held < scaled(100) {
 		t.Errorf("only %d matches were made and %d held", matched, held)
 	}
 }
 
 func TestEveryWideRuleWorksInLargeMatches(t *testing.T) {
 	hunt := []mm.Side{{Name: "a", Size: 20}, {Name: "b", Size: 12, Count: 15}}
-	for _, shape := range [][2]int{{25, 4}, {2, 100}, {1, 200}, {200, 1}, {0, 0}} {
-		for _, kind := range wideKinds {
+	shapes := [][2]int{{25, 4}, {2, 100}, {1, 200}, {200, 1}, {0, 0}}
+	for i, shape := range shapes {
+		for j, kind := range wideKinds {
+			if (i+j)%len(shapes) >= scaled(len(shapes)) { // outside CI, each rule gets one shape
+				continue
+			}
 			for _, points := range []float64{0, 5} {
 				// No queue has 200 solos who each meet the limits of a whole team.
 				if shape[1] == 1 && slices.Contains([]string{"teamCap", "teamMedics", "teamExpr", "matchExpr", "gap", "levelGap"}, kind) || shape[0] == 0 && kind == "headcount" {
@@ -211,7 +215,7 @@ func TestEveryWideRuleWorksInLargeMatches(t *testing.T) {
 func TestBackfillBreaksNoWideRule(t *testing.T) {
 	t.Parallel()
 	shapes, filled := [][2]int{{2, 2}, {2, 4}, {1, 4}, {3, 3}}, 0
-	for seed := range 500 {
+	for seed := range scaled(500) {
 		shape, t := shapes[seed%len(shapes)], seeded{t, seed}
 		w := newWorld(seed, shape[0], shape[1])
 		w.varyWidely()
@@ -249,7 +253,7 @@ func TestBackfillBreaksNoWideRule(t *testing.T) {
 			}
 		}
 	}
-	if filled < 200 {
+	if filled < scaled(200) {
 		t.Errorf("only %d fillings", filled)
 	}
 }
