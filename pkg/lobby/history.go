@@ -55,7 +55,8 @@ func (l *Lobby) Events(ctx context.Context, after string, limit int) (game.Event
 	return journal.Page(ctx, l.gateway.Realm, after, limit)
 }
 
-// awaitHistory returns once any history has every event so far. If that takes too long, its error has the message.
+// awaitHistory waits until the history, if there is one, has every event so far. If that takes too long, it
+// returns an unavailable error with the message.
 func (l *Lobby) awaitHistory(ctx context.Context, message string) error {
 	const patience = 10 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)

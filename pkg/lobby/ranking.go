@@ -73,7 +73,7 @@ func (l *Lobby) Revert(ctx context.Context, matchID string) (game.Reversal, erro
 	revert := func(asked bool, archived *game.Event) (game.Reversal, error) {
 		return realm.Query(ctx, l.gateway.DoDurably, func(tx *record.Tx) (game.Reversal, error) { return ranking.Revert(tx, matchID, asked, archived) })
 	}
-	canAsk := l.history != nil && game.CheckPlayerID(matchID) == nil // what could be no id is kept from the database
+	canAsk := l.history != nil && game.CheckPlayerID(matchID) == nil // text that could be no id never reaches the database
 	reversal, err := revert(!canAsk, nil)
 	if canAsk && errors.Is(err, ranking.ErrNoResult) {
 		var archived *game.Event

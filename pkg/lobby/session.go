@@ -41,7 +41,8 @@ type Session struct {
 	storedDebt int64 // until when the player's record says that they owe for messages
 
 	// mayRepeat says that the client may lack the answer to a request that has been committed,
-	// because it has resumed or was told to try again. knownNew is one request that has not been.
+	// because it has resumed or was told to try again. knownNew is the last request that was
+	// found to be no repeat, so that Redis is not asked about it twice.
 	mayRepeat bool
 	knownNew  record.RequestKey
 }

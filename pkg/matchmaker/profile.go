@@ -24,16 +24,16 @@ func (m Mode) Profile(t Ticket) (role, region string) {
 		case r.Kind == "ping":
 			region = nearest(value)
 		case r.Kind == "roles" && len(t.Players) == 1:
-			role = wish(value, anyRole)
+			role = nameOfChoice(value, anyRole)
 		case r.Kind == "side" && len(t.Players) == 1:
-			side = wish(value, "any")
+			side = nameOfChoice(value, "any")
 		}
 	}
 	return strings.TrimSpace(side + " " + role), region
 }
 
-// wish names a list of roles or sides, whatever their order. anything is the name of one that takes all.
-func wish(value any, anything string) string {
+// nameOfChoice names a list of roles or sides, whatever their order. anything is the name of one that takes all.
+func nameOfChoice(value any, anything string) string {
 	list, _ := asList(value)
 	if len(list) == 0 || anything == anyRole && slices.Contains(list, anyRole) {
 		return anything

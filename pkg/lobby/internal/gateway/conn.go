@@ -28,7 +28,7 @@ type Conn struct {
 	wake      chan error // ends the wait of the request under way
 
 	unstoredDebt    atomic.Int64 // not 0 while [Conn.StoreDebt] has a commit under way
-	watchesPresence atomic.Bool  // it has ever
+	watchesPresence atomic.Bool  // it has sent a presence/watch at some time
 
 	mu       sync.Mutex
 	caller   player.Caller // set by the hello

@@ -15,23 +15,20 @@ import (
 func (g *Gateway) deliver(ctx context.Context, message []byte) error {
 	var touched []*Conn
 	err := relay.ReadAll(message, func(item *relay.Item) error {
-		if item.Kind == relay.CopyItem {
+		switch item.Kind {
+		case relay.CopyItem:
 			g.Runner.Cache.Put(item.Name, kv.Record{Version: kv.Version(item.Version), Data: item.Body})
 			return nil
-		}
-		if item.Kind == relay.TaskItem {
+		case relay.TaskItem:
 			g.startTask(ctx, item.Name)
 			return nil
-		}
-		if item.Kind == relay.MarkItem {
+		case relay.MarkItem:
 			loop.Signal(g.feed.marked)
 			return nil
-		}
-		if item.Kind == relay.BroadcastItem {
+		case relay.BroadcastItem:
 			g.broadcast(item.Body)
 			return nil
-		}
-		if item.Kind == relay.PassItem {
+		case relay.PassItem:
 			item.Kind, item.Body = relay.FieldItem, g.joinTokenField(item.Pass)
 		}
 		if err := item.Decompress(); err != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
 )
 
-// missedAfter is the age in milliseconds from which a heartbeat's successor has been missed.
+// missedAfter is how many milliseconds after one heartbeat the next counts as missed.
 var missedAfter = record.HeartbeatEvery.Milliseconds() * 3 / 2
 
 // heartbeats is the gateway's latest unbroken run of heartbeats that Redis has confirmed.

@@ -88,8 +88,7 @@ func suspectsIn(ctx context.Context, r *realm.Realm, all kv.Contents) (map[strin
 }
 
 // auditPage checks records, given the indexes they were seen in and the sorted names of
-// the bodies that were seen. It returns the
-// keys of those that changed under it.
+// the bodies that were seen. It also returns the keys of the records that changed under it.
 func auditPage(ctx context.Context, r *realm.Realm, keys []string, seenIn map[string][]string, bodies []string) (problems, changed []string, err error) {
 	before, err := r.Store.Read(ctx, keys...)
 	if err != nil {

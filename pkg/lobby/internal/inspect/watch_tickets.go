@@ -18,10 +18,12 @@ func WatchTickets(ctx context.Context, r *realm.Realm, each func(mode string, t 
 	}
 	defer sub.Close()
 	return sub.Listen(func(message []byte) error {
-		return relay.ReadChanges(message, func(_ string, t *record.Ticket) {
-			if t != nil && !t.Again {
+		return relay.ReadAll(message, func(change *relay.Change) error {
+			t, err := relay.ValueOf[record.Ticket](change)
+			if err == nil && t != nil && !t.Again {
 				each(t.Mode, t.ForSearch())
 			}
+			return err
 		})
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby/internal/record"
 )
 
-// History is as lobby.History.
+// History is the part of lobby.History that an [Archiver] uses. That type describes the methods.
 type History interface {
 	fmt.Stringer
 	Position(ctx context.Context, journal string) (database, cursor string, err error)
@@ -41,8 +41,8 @@ const (
 // Archiver copies the journal into the history.
 //
 // Each event is stored exactly once because the database stores the cursor with the events, and
-// refuses a batch that does not follow it. So it only saves work that one gateway at a time does
-// the copying. One that fails gives the work up, in case another can reach the database.
+// refuses a batch that does not follow it. Only one gateway at a time does the copying, but that is
+// just to save work. One that fails gives the work up, in case another can reach the database.
 type Archiver struct {
 	realm   *realm.Realm
 	history History

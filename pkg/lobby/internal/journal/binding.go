@@ -80,8 +80,8 @@ func (a *Archiver) otherThan(saved record.Reader) error {
 		"PostgreSQL. To begin a new history, stop those with the old one and run: foyerctl history release", ErrOtherDatabase, a.realm.Name, saved.Location, a.location())
 }
 
-// refuseCopy finds a copy of the realm's database, which has its id, by the events that another gateway has stored
-// and that it lacks. The cursor must have been read after saved was.
+// refuseCopy returns [ErrOtherDatabase] if this gateway's database is a copy of the realm's. A copy has the same
+// id, but lacks events that another gateway has stored. The cursor must have been read after saved was.
 func (a *Archiver) refuseCopy(saved record.Reader, cursor string) error {
 	if a.inUse(saved) && saved.Location != a.location() && timeOf(cursor) < timeOf(saved.Read) {
 		return a.otherThan(saved)
@@ -96,7 +96,8 @@ func timeOf(id string) int64 {
 	return at
 }
 
-// watchForCopy reports a copy that lacked nothing at the start.
+// watchForCopy repeats [Archiver.refuseCopy] now and then, and logs what it finds. A copy that was up to date
+// when this gateway started shows only once the original has moved on.
 func (a *Archiver) watchForCopy(ctx context.Context, saved record.Reader) {
 	if a.realm.Now()-a.watched < watchEvery.Milliseconds() {
 		return

@@ -18,7 +18,7 @@ func (a *Archiver) next(ctx context.Context, journal, after string) (batch, erro
 	if err != nil || !lost {
 		return page, err
 	}
-	// The lost events are the last ones. Go back by doubling steps, and then halve the distance.
+	// The lost events are the history's last ones, so an exponential search backwards finds where they begin.
 	lostAt, sharedAt, shared := 0, -1, ""
 	for sharedAt != lostAt+1 {
 		steps := (lostAt + sharedAt) / 2

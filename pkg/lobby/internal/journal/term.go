@@ -52,8 +52,8 @@ func newTerm(ctx context.Context, r *realm.Realm, saved *record.Reader) (*term, 
 	return t, nil
 }
 
-// subscribedSince returns from when on the event hook is told of events, given what was known of that.
-// A hook that is added later is not told of the past.
+// subscribedSince returns when the event hook was installed, or 0 if there is none. known is the time that
+// was saved before, if any. The hook is not told of earlier events.
 func subscribedSince(r *realm.Realm, known int64) int64 {
 	if settings := r.Settings(); settings.Hooks.OnEvent != nil {
 		return cmp.Or(known, settings.Since)

@@ -6,7 +6,6 @@ package mirror
 import (
 	"sync"
 
-	"github.com/foyer/foyer/pkg/lobby/internal/codec"
 	"github.com/foyer/foyer/pkg/lobby/internal/loop"
 	"github.com/foyer/foyer/pkg/lobby/internal/relay"
 )
@@ -113,12 +112,9 @@ func (m *Mirror[T]) hear(message []byte) (overflowed bool, err error) {
 }
 
 func (m *Mirror[T]) note(change *relay.Change) error {
-	var value *T
-	if change.Value != nil {
-		value = new(T)
-		if err := codec.Unmarshal(change.Value, value); err != nil {
-			return err
-		}
+	value, err := relay.ValueOf[T](change)
+	if err != nil {
+		return err
 	}
 	m.changes[change.Key] = value
 	m.backlog -= m.sizes[change.Key]

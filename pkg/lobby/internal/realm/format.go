@@ -22,7 +22,7 @@ func (r *Realm) Peers() map[string]string { return r.format.Load().Peers }
 func (r *Realm) Migrated() bool { return r.format.Load().Current() }
 
 // FormatTrusted is how long a process goes by the format that it last read, which it does each
-// second. So all publish presence from this long after a realm's first watcher at the latest.
+// second. So this long after a realm's first watcher, every process publishes presence.
 const FormatTrusted = 3 * time.Second
 
 // Watchers returns the gateways whose clients watch presence, and since when there have been

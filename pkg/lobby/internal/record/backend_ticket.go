@@ -21,8 +21,8 @@ type BackendTicket struct {
 	Played   bool   `field:"7"` // that match became a game
 	TimedOut bool   `field:"8"`
 
-	// Each time that the timer is due, Over notes whether the ticket and its match have
-	// ended. The time after that, the record is deleted.
+	// Over says that the ticket and its match had ended when the timer was last due. The
+	// record is then deleted when the timer is next due.
 	Over  bool `field:"9"`
 	Timer `field:"10"`
 

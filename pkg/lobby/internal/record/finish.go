@@ -6,8 +6,8 @@ type settler interface {
 	settle(tx *Tx)
 }
 
-// shower is a record that players see.
-type shower interface {
+// visible is a record that players see.
+type visible interface {
 	// show sends what has changed to those who see it. Was is nil for a new record.
 	show(tx *Tx, was Record)
 }
@@ -34,7 +34,7 @@ func (tx *Tx) Finish() {
 		}
 	}
 	for _, c := range changes {
-		if r, ok := c.Now.(shower); ok {
+		if r, ok := c.Now.(visible); ok {
 			r.show(tx, c.Was)
 		}
 		if r, ok := c.Was.(hider); ok && c.Now == nil {

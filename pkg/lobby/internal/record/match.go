@@ -7,7 +7,6 @@ import (
 
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby/internal/codec"
-	"github.com/foyer/foyer/pkg/lobby/internal/relay"
 	"github.com/foyer/foyer/pkg/lobby/internal/txn"
 	"github.com/foyer/foyer/pkg/protocol"
 	"github.com/foyer/foyer/pkg/rating"
@@ -18,7 +17,7 @@ var matchKind = txn.Register[Match](Schema, "match")
 // Games holds every match that is past its ready check.
 var Games = declareIndex("games")
 
-// MaxGames returns from how many [Games] on a realm takes no work that leads to another.
+// MaxGames returns the limit on a realm's [Games]. At that limit it refuses new tickets and starts.
 func MaxGames(config *game.Config) int { return cmp.Or(config.MaxGames, defaults.MaxGames) }
 
 // Phase is how far a match has come.
@@ -88,22 +87,22 @@ type Match struct {
 
 	// Arranged says that the backend chose the teams. Its tickets were never in a queue.
 	Arranged bool `field:"33"`
-	// HostAsked says that the openings are the wish of a room's host, and not of the backend.
+	// HostAsked says that a room's host has asked for the openings, and not the backend.
 	HostAsked bool `field:"34"`
 	// Barred are those whom the room has kicked, and the queue may not bring back.
 	Barred []string `field:"36"`
 
 	// Hidden says that the ready check shows each team only its own players.
 	Hidden bool `field:"38"`
-	// AutoFill says that the game's openings are all its free seats, but those of the teams that
-	// NoFill parties have Closed.
+	// AutoFill says that the game asks for players for all its free seats by itself. It leaves out
+	// the Closed teams, which a party with NoFill has to itself.
 	AutoFill bool  `field:"39"`
 	Closed   []int `field:"40"`
 
 	Offered int64 `field:"41"` // when it was made
 	Started int64 `field:"42"` // when it became a game
 
-	// PlayerResults says that its seats take reports. While it is played, its teams have not agreed.
+	// PlayerResults says that its players may report the result. The game ends as soon as its teams agree.
 	PlayerResults bool `field:"43"`
 }
 
@@ -141,35 +140,6 @@ func (m *Match) FromBackend(player string) bool {
 	return slices.ContainsFunc(m.Tickets, func(t Ticket) bool { return t.FromBackend && slices.Contains(t.PlayerIDs(), player) })
 }
 
-// Seat is a player's place in a match.
-type Seat struct {
-	codec.Unknown
-	Contact `field:"1"`
-	Team    int     `field:"4"` // [NoTeam] for a spectator
-	Rating  float64 `field:"5"`
-	Left    bool    `field:"6"` // the player no longer points here
-	Excused bool    `field:"7"` // lost their gateway during the check or the loading
-	Payload []byte  `field:"8"` // for this player's eyes only; read it with [Tx.Payload]
-
-	Role       string          `field:"9"`
-	Attributes game.Attributes `field:"10"`
-	Loaded     bool            `field:"11"`
-	Replaced   bool            `field:"12"` // the player left, and another has their place
-	Address    string          `field:"13"`
-	// Earlier is the gateway that the player came from, late in the check or the loading.
-	Earlier    string    `field:"14"`
-	Backfilled bool      `field:"15"` // the player came into the running game from the queue, or by an invite
-	Last       *LastGame `field:"16"` // before this one, for a rematch rule in backfill
-	// Report is how the player says that the game came out: for each team, how many did better.
-	Report []int `field:"17"`
-}
-
-// NoTeam is the team of a spectator's seat.
-const NoTeam = -1
-
-// Spectates reports whether the player only watches.
-func (s *Seat) Spectates() bool { return s.Team == NoTeam }
-
 // Inquiry holds a deadline open until it is known whose fault the silence was. A player's
 // answer may have been sent in time to a gateway that is dead or held up. So each gateway
 // concerned must vouch for itself, before the deadline is claimed a second time.
@@ -178,9 +148,6 @@ type Inquiry struct {
 	Due     int64    `field:"1"` // the deadline that it is about
 	Waiting []string `field:"2"` // the gateways that have not vouched
 }
-
-// Vacate notes that the seat's player has left.
-func (s *Seat) Vacate() { s.Left, s.Route, s.Address = true, relay.Route{}, "" }
 
 // Key implements [Record].
 func (m *Match) Key() string { return MatchKey(m.ID) }
@@ -194,16 +161,6 @@ func (tx *Tx) FindMatch(id string) *Match { return matchKind.Find(tx.Tx, id) }
 // Match returns a match that another record points to.
 func (tx *Tx) Match(id string) *Match { return matchKind.Get(tx.Tx, id) }
 
-// Seat returns a player's seat, or nil.
-func (m *Match) Seat(id string) *Seat {
-	for i := range m.Seats {
-		if m.Seats[i].ID == id {
-			return &m.Seats[i]
-		}
-	}
-	return nil
-}
-
 // DirectedBy returns a refusal if the room's host only watches its game, and did not start it. A
 // spectator who walks in becomes the host when the players have closed the lobby's socket.
 func (m *Match) DirectedBy(host *Player) error {
@@ -211,25 +168,6 @@ func (m *Match) DirectedBy(host *Player) error {
 		return protocol.NotHost.Errorf("a spectator can do that only in a game that they have started")
 	}
 	return nil
-}
-
-// Present returns the seats whose players have not left. They are good until a seat is added.
-func (m *Match) Present() []*Seat {
-	seats := make([]*Seat, 0, len(m.Seats))
-	for i := range m.Seats {
-		if !m.Seats[i].Left {
-			seats = append(seats, &m.Seats[i])
-		}
-	}
-	return seats
-}
-
-// Contestants is [Match.Present] without the spectators.
-func (m *Match) Contestants() []*Seat { return slices.DeleteFunc(m.Present(), (*Seat).Spectates) }
-
-// Unanswered returns the seats whose players are there and have not accepted.
-func (m *Match) Unanswered() []*Seat {
-	return slices.DeleteFunc(m.Present(), func(s *Seat) bool { return slices.Contains(m.Accepted, s.ID) })
 }
 
 // StartKeys returns the keys that the start of a match reads, besides those of rooms.

@@ -140,7 +140,7 @@ func (m *Match) showGame(tx *Tx, old *Match, running *protocol.Game, seats []*Se
 
 // showPayloads sends each payload once, to all the seats that have it. It reorders them.
 func (m *Match) showPayloads(tx *Tx, seats []*Seat) {
-	tx.PrefetchPayloads(m, seats)
+	tx.prefetchPayloads(m, seats)
 	slices.SortStableFunc(seats, func(a, b *Seat) int { return bytes.Compare(a.Payload, b.Payload) })
 	var to []relay.Route
 	for i, seat := range seats {

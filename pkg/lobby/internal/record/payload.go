@@ -51,8 +51,8 @@ func (tx *Tx) Payload(m *Match, payload []byte) []byte {
 	return payload
 }
 
-// PrefetchPayloads fetches together what [Tx.Payload] reads for these seats.
-func (tx *Tx) PrefetchPayloads(m *Match, seats []*Seat) {
+// prefetchPayloads fetches together what [Tx.Payload] reads for these seats.
+func (tx *Tx) prefetchPayloads(m *Match, seats []*Seat) {
 	var keys []string
 	for i := range seats {
 		if digest := movedTo(seats[i].Payload); digest != "" {

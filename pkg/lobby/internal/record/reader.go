@@ -29,7 +29,7 @@ type Reader struct {
 	Count   int       `field:"6"`
 	Oldest  string    `field:"7"`
 
-	// Since is from when on the event hook or the history has been wanted.
+	// Since is when the event hook or the history was turned on.
 	Since int64 `field:"8"`
 
 	// The history's place in the journal is in its database, and Read only follows that. Database

@@ -95,7 +95,7 @@ type Skill struct {
 
 // ChangeOf returns the stored form of a change.
 func ChangeOf(before, after game.Rating) RatingChange {
-	return RatingChange{Before: SkillOf(before), After: SkillOf(after)}
+	return RatingChange{Before: skillOf(before), After: skillOf(after)}
 }
 
 // ChangesView returns changes as the backend sees them, or nil for none.
@@ -109,12 +109,12 @@ func ChangesView(changes map[string]RatingChange) (view map[string]game.Change) 
 	return view
 }
 
-// SkillOf returns the stored form of a rating.
-func SkillOf(r game.Rating) Skill {
+// skillOf returns the stored form of a rating.
+func skillOf(r game.Rating) Skill {
 	return Skill{Rating: r.Rating, Deviation: r.Deviation, Volatility: r.Volatility, Games: r.Games, PlayedAt: r.PlayedAt}
 }
 
-// View is the reverse of [SkillOf].
+// View is the reverse of [skillOf].
 func (s Skill) View() game.Rating {
 	return game.Rating{Rating: s.Rating, Deviation: s.Deviation, Volatility: s.Volatility, Games: s.Games, PlayedAt: s.PlayedAt}
 }

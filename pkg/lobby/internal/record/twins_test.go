@@ -15,7 +15,7 @@ import (
 func TestStoredTypesKeepEveryFieldOfTheirWireTypes(t *testing.T) {
 	roundTrip(t, func(c *protocol.Criteria) *protocol.Criteria { return stored(t, CriteriaOf(c)).View() })
 	roundTrip(t, func(s *protocol.Seat) *protocol.Seat { return new(stored(t, new(PositionOf(*s))).View()) })
-	roundTrip(t, func(r *game.Rating) *game.Rating { return new(stored(t, new(SkillOf(*r))).View()) })
+	roundTrip(t, func(r *game.Rating) *game.Rating { return new(stored(t, new(skillOf(*r))).View()) })
 	roundTrip(t, func(s *protocol.Server) *protocol.Server { return new(stored(t, new(ServerInfoOf(*s))).View()) })
 }
 

@@ -37,7 +37,7 @@ type Waits struct {
 	Tallies []Tally `field:"4"`
 }
 
-// Tally sums the matches that were made from a time on.
+// Tally sums the matches that were made since the time From.
 type Tally struct {
 	codec.Unknown
 	From    int64   `field:"1"`

@@ -34,17 +34,11 @@ type Change struct {
 	Value []byte `field:"2"` // encoded; nil if the entry is gone
 }
 
-// ReadChanges passes each [Change] in a message to visit, with nil for an entry that is gone.
-func ReadChanges[T any](message []byte, visit func(key string, value *T)) error {
-	return ReadAll(message, func(change *Change) error {
-		var value *T
-		if change.Value != nil {
-			value = new(T)
-			if err := codec.Unmarshal(change.Value, value); err != nil {
-				return err
-			}
-		}
-		visit(change.Key, value)
-		return nil
-	})
+// ValueOf decodes the value of a change. It is nil for an entry that is gone.
+func ValueOf[T any](change *Change) (*T, error) {
+	if change.Value == nil {
+		return nil, nil
+	}
+	value := new(T)
+	return value, codec.Unmarshal(change.Value, value)
 }

@@ -62,8 +62,8 @@ func (c *Cache) put(key string, record kv.Record) {
 
 func entrySize(key string, record kv.Record) int { return entryOverhead + len(key) + len(record.Data) }
 
-// replace is [Cache.Put] for the successor of a version. Should a copy of yet another version have come
-// meanwhile, nothing tells which is the newer, so neither is kept.
+// replace is [Cache.Put] for a record that this process has just committed over a version. If the cache has
+// meanwhile got a copy with a third version, nothing tells which is the newer, so neither is kept.
 func (c *Cache) replace(key string, version kv.Version, record kv.Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

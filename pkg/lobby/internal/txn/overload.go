@@ -12,7 +12,8 @@ const (
 // lag is a spell of rounds that could not take all the jobs which somebody waits for.
 type lag struct{ since, until time.Time }
 
-// noteLag is called when a round has taken some waiting jobs.
+// noteLag is called when a round has taken some waiting jobs. It notes whether that has left behind
+// jobs which somebody waits for.
 func (c *Committer[T]) noteLag(taken []*Job[T]) {
 	background := 0
 	for _, job := range taken {
@@ -21,7 +22,7 @@ func (c *Committer[T]) noteLag(taken []*Job[T]) {
 		}
 	}
 	c.awaited -= len(taken) - background
-	if c.awaited <= background { // those would have had the places of the background jobs
+	if c.awaited <= background { // those that are left would have fitted, but for the background jobs
 		return
 	}
 	now := time.Now()

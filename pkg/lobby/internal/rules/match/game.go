@@ -104,8 +104,9 @@ func ReopenIfOut(tx *record.Tx, r *record.Room) {
 	}
 }
 
-// carryOn begins a game that all have loaded, keeps the openings of one that fills itself up to
-// date, and ends one that has no players and wants none, or whose teams agree on its result.
+// carryOn does what follows from a change of a game's seats. It ends the game if its teams agree on
+// the result, or if it has no players and wants none. It begins a game that all have loaded, and
+// updates the openings of one with automatic backfill.
 func carryOn(tx *record.Tx, m *record.Match) {
 	if followReports(tx, m) {
 		return

@@ -30,7 +30,7 @@ func inquire(tx *record.Tx, m *record.Match) {
 	Vouch(tx, m)
 }
 
-// Vouch is the committing gateway's word in a match's inquiry. Its commits apply in order, so
+// Vouch is the committing gateway's answer to a match's inquiry. Its commits apply in order, so
 // any answer that it had in time has counted by now. If its feed has had a gap since the match
 // was offered, its players may not have seen that, and are excused.
 func Vouch(tx *record.Tx, m *record.Match) {

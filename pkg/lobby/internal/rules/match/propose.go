@@ -25,7 +25,7 @@ func Propose(tx *record.Tx, id string, mode *game.Mode, proposal matchmaker.Matc
 	return nil
 }
 
-// seat moves tickets out of the queue into a new match that has its mode. The matcher knows them by
+// seat moves tickets out of the queue into a new match, whose Mode is set. The matcher knows them by
 // their record keys.
 func seat(tx *record.Tx, m *record.Match, teams [][]matchmaker.Ticket, roles map[string]string) error {
 	var keys, ids []string

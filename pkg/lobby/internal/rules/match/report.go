@@ -8,7 +8,7 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Report takes a player's word on how their game came out, and finishes the game once its teams
+// Report stores a player's report of how their game came out, and finishes the game once its teams
 // agree. Reports outlast the game, so that a host cannot shut out the others' by ending it.
 func Report(tx *record.Tx, p *record.Player, req *protocol.GameReport) error {
 	if req.MatchID == "" {

@@ -9,8 +9,8 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// Finish takes the backend's word on a game, once. The word also counts for a
-// game that has ended in another way, so that leaving cannot dodge a loss.
+// Finish applies the backend's outcome of a game, once. It also does so for a game that
+// has ended in another way, so that leaving cannot dodge a loss.
 func Finish(tx *record.Tx, id string, outcome game.Outcome) (game.Result, error) {
 	outcome.Leavers = slices.Compact(slices.Sorted(slices.Values(outcome.Leavers)))
 	m, r, err := findGame(tx, id)

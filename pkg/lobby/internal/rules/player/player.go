@@ -126,8 +126,9 @@ func attach(tx *record.Tx, p *record.Player, caller Caller) {
 	tx.Resend(p)
 }
 
-// noteReturn settles what a new connection means for a player's excuse. Half of a check or a
-// loading is time enough to answer. With less, it matters whether their last gateway has died.
+// noteReturn decides whether a player who reconnects can be blamed for missing a ready check or a loading.
+// They can if half of its time is left. With less, their last gateway is noted, and they are excused
+// should it turn out to have died.
 func noteReturn(tx *record.Tx, m *record.Match, p *record.Player) {
 	seat := m.Seat(p.ID)
 	if tx.Now <= (m.Set+m.Due)/2 {

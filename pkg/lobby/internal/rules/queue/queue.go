@@ -194,8 +194,8 @@ func Withdraw(tx *record.Tx, id string, why Ending) {
 	tx.Journal(EndEvent(t, why, tx.Now))
 }
 
-// NoteLost tells a player if Redis has forgotten their ticket with this number. One that has
-// merely ended is still counted.
+// NoteLost tells a player if a failover has lost their ticket with this number. A ticket that has
+// merely ended is still counted in [record.Player.Tickets], and a lost one is not.
 func NoteLost(tx *record.Tx, p *record.Player, number int) {
 	if p.Tickets < number && p.Ticket == "" {
 		p.Tickets = number

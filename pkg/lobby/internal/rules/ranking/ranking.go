@@ -1,4 +1,4 @@
-// Package ranking holds the rules that change ratings other than by a result: the backend's word,
+// Package ranking holds the rules that change ratings other than by a result: a backend's setting them,
 // the close of a season, decay, and taking a result back.
 package ranking
 
