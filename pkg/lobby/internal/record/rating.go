@@ -68,6 +68,15 @@ func (r *Rating) Key() string { return RatingKey(r.Pool, r.Player) }
 // RatingKey is the key of a player's rating in a pool.
 func RatingKey(pool, player string) string { return Ratings + pool + "/" + player }
 
+// RatingKeys returns what reading a player's rating in each of some pools takes. Without prefetching those,
+// a rule would hold up its round for one trip to Redis a pool.
+func RatingKeys(pools []string, player string) (keys []string) {
+	for _, pool := range pools {
+		keys = append(keys, RatingKey(pool, player), PoolKey(pool))
+	}
+	return keys
+}
+
 // PoolOfKey returns the pool that a [RatingKey] names.
 func PoolOfKey(key string) string {
 	pool, _, _ := strings.Cut(key[len(Ratings):], "/")
@@ -166,6 +175,6 @@ func (tx *Tx) ReplaceRating(pool, player string, value game.Rating) *Rating {
 	if value.PlayedAt != 0 {
 		r.PlayedAt = value.PlayedAt
 	}
-	r.Place(RankingOf(tx.Config, pool).PlacementGames)
+	r.Place(rankingOf(tx.Config, pool).PlacementGames)
 	return r
 }
