@@ -85,11 +85,15 @@ paths:
       operationId: connect
       tags: [service]
       summary: Open a player's WebSocket
-      description: The player signs in with the first message, as protocol.md describes.
+      description: >-
+        The player signs in with the first message, as protocol.md describes. A plain request with
+        `Accept: application/vnd.foyer.probe` only asks whether a socket can ever open at this URL, and any origin may
+        read its answer.
       servers: [*public]
       security: []
       responses:
         "101": {description: The socket is open.}
+        "204": {description: "The answer to a probe whose path, realm and origin are right."}
         "400": {$ref: "#/components/responses/BadRequest"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}

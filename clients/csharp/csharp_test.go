@@ -1,7 +1,6 @@
 package csharp_test
 
 import (
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/foyer/foyer/integration/rig"
 	"github.com/foyer/foyer/internal/testkit/promises"
-	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/internal/testkit/testenv"
 )
 
@@ -47,37 +45,12 @@ func TestUnderMono(t *testing.T) {
 	})
 	t.Run("a match through a killed gateway", func(t *testing.T) {
 		t.Parallel()
-		d := rig.Deploy(t, redistest.Real(t), rules)
-		d.StartMatcher()
-		east, west := d.StartGateway(), d.StartGateway()
-		_, err := west.Public(http.MethodPut, "/v1/servers/s1", serverKey,
-			`{"app": "kart", "name": "One", "address": "192.0.2.2:7777", "region": "eu", "maxPlayers": 8}`)
-		rig.Must(t, err)
-
-		game := mono(t, "gateways", socket(east), socket(west), d.Token("ann"), d.Token("bob"))
-		game.Find(`(kill) east`)
-		east.Kill()
-		d.Finish(west, game.Find(`finish (\S+) now`), 0, 1)
+		s := rig.StartEngineStage(t)
+		game := mono(t, "gateways", s.East.SocketURL(), s.West.SocketURL(), s.Token("ann"), s.Token("bob"))
+		s.FollowCues(game)
 		game.ExpectExit(0, "")
-		d.Audit()
+		s.Audit()
 	})
-}
-
-const (
-	serverKey = "a-key-for-the-game-servers-of-this-test"
-	rules     = `
-readyCheck: 2m
-reconnectWindow: 2m
-loadTimeout: 2m
-ratePerSecond: 1000
-presence: true
-profiles: {near: {level: 10}}
-modes: [{id: duel, teams: 2, teamSize: 1}]
-serverKey: ` + serverKey
-)
-
-func socket(gateway *rig.Program) string {
-	return "ws://" + gateway.AwaitOutput(`"gateway started" listen=(\S+)\s`)[1] + "/v1/ws"
 }
 
 func compile(t *testing.T, sources string, flags ...string) {

@@ -4,7 +4,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,25 +57,17 @@ func TestUnderGodot(t *testing.T) {
 	})
 	t.Run("real gateways", func(t *testing.T) {
 		t.Parallel()
-		d := rig.Deploy(t, redistest.Real(t), rules)
-		d.StartMatcher()
-		east, west := d.StartGateway(), d.StartGateway()
-		_, err := west.Public(http.MethodPut, "/v1/servers/s1", serverKey,
-			`{"app": "kart", "name": "One", "address": "192.0.2.2:7777", "region": "eu", "maxPlayers": 8}`)
-		rig.Must(t, err)
-
-		game := godot(t, "gateways.gd", "EAST="+socket(east), "WEST="+socket(west), "ANN="+d.Token("ann"), "BOB="+d.Token("bob"))
-		game.Find(`(kill) east`)
-		east.Kill()
-		d.Finish(west, game.Find(`finish (\S+) now`), 0, 1)
+		s := rig.StartEngineStage(t)
+		game := godot(t, "gateways.gd", "EAST="+s.East.SocketURL(), "WEST="+s.West.SocketURL(), "ANN="+s.Token("ann"), "BOB="+s.Token("bob"))
+		s.FollowCues(game)
 		expectPass(t, game)
 
-		expectPass(t, godot(t, "sample.gd", "WEST="+socket(west), "ANN="+d.Token("cy"), "BOB="+d.Token("dee")))
-		d.Audit()
+		expectPass(t, godot(t, "sample.gd", "WEST="+s.West.SocketURL(), "ANN="+s.Token("cy"), "BOB="+s.Token("dee")))
+		s.Audit()
 	})
 	t.Run("wss", func(t *testing.T) {
 		t.Parallel()
-		d := rig.Deploy(t, redistest.Real(t), rules)
+		d := rig.Deploy(t, redistest.Real(t), rig.EngineRules)
 		start := func(certificate string) (program *rig.Program, port string) {
 			program = d.StartGateway("--https", "--tls-cert", certificate, "--tls-key", certificate)
 			_, port, err := net.SplitHostPort(program.Listen())
@@ -105,22 +96,6 @@ func writeCertificate(t *testing.T, path string) (withKey string) {
 	withKey = filepath.Join(t.TempDir(), "pair.pem")
 	rig.Must(t, os.WriteFile(withKey, append(certificate, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
 	return withKey
-}
-
-const (
-	serverKey = "a-key-for-the-game-servers-of-this-test"
-	rules     = `
-readyCheck: 2m
-reconnectWindow: 2m
-loadTimeout: 2m
-ratePerSecond: 1000
-presence: true
-modes: [{id: duel, teams: 2, teamSize: 1}]
-serverKey: ` + serverKey
-)
-
-func socket(program *rig.Program) string {
-	return "ws://" + program.AwaitOutput(`"gateway started" listen=(\S+)\s`)[1] + "/v1/ws"
 }
 
 // expectPass also reads the output, since Godot carries on after an error in a script.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/foyer/foyer/internal/gateway"
 	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/internal/signing"
+	"github.com/foyer/foyer/internal/testkit/lobbytest"
 	"github.com/foyer/foyer/internal/testkit/promises"
 	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/internal/testkit/testenv"
@@ -46,6 +46,12 @@ func TestAgainstAGateway(t *testing.T) {
 	t.Parallel()
 	need(t, "ws", "the JavaScript client against a gateway")
 	runTests(t, "test/gateway.test.js", "FOYER_URL="+startGateway(t))
+}
+
+func TestWrongAddressesAndOutages(t *testing.T) {
+	t.Parallel()
+	need(t, "ws", "the JavaScript client against a gateway")
+	runTests(t, "test/address.test.js", "FOYER_URL="+startGateway(t))
 }
 
 func TestTheAPIOnlyGrows(t *testing.T) {
@@ -132,7 +138,7 @@ func output(t *testing.T, cmd *exec.Cmd) string {
 }
 
 // startGateway returns the socket of a lobby for guests, with one mode and one game server.
-func startGateway(t *testing.T) string {
+func startGateway(t *testing.T, origins ...config.Origin) string {
 	redis, err := store.Dial(redistest.Embedded(t))
 	check(t, err)
 	t.Cleanup(func() { _ = redis.Close() })
@@ -150,18 +156,12 @@ func startGateway(t *testing.T) string {
 	check(t, err)
 	l, err := lobby.New(options)
 	check(t, err)
-	g := gateway.New(gateway.Options{Realms: httpapi.Realms{{Name: "main", Lobby: l}}, Access: config.Access{MaxConnections: 100}})
+	g := gateway.New(gateway.Options{Realms: httpapi.Realms{{Name: "main", Lobby: l}}, Access: config.Access{MaxConnections: 100, AllowedOrigins: origins}})
 	server := httptest.NewServer(g)
 	t.Cleanup(server.Close)
 
-	var running sync.WaitGroup
-	t.Cleanup(running.Wait)
 	for _, run := range []func(context.Context) error{matcher.Run, l.Run, g.Run} {
-		running.Go(func() {
-			if err := run(t.Context()); err != nil {
-				t.Error(err)
-			}
-		})
+		lobbytest.Go(t, run)
 	}
 	select {
 	case <-l.Started():

@@ -60,7 +60,7 @@ func (d *Deployment) Connect(id string, gateway *Program) *Player {
 	}
 	var err error
 	p.Client, err = client.New(client.Options{
-		URL:        "ws://" + gateway.listen + "/v1/ws",
+		URL:        gateway.SocketURL(),
 		Name:       id,
 		Token:      signIn,
 		Dialer:     &websocket.Dialer{NetDialContext: dial},

@@ -109,3 +109,6 @@ func (p *Program) Admin() string { return p.admin }
 
 // Listen returns the host and port of a gateway's public port.
 func (p *Program) Listen() string { return p.listen }
+
+// SocketURL returns the URL at which players connect to a gateway that has no TLS.
+func (p *Program) SocketURL() string { return "ws://" + p.listen + "/v1/ws" }

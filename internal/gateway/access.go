@@ -19,8 +19,7 @@ import (
 func (g *Gateway) checkAccess(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if origin := r.Header.Get("Origin"); !g.allowsOrigin(origin, r.Host) {
-			httpapi.RefuseWith(w, http.StatusForbidden,
-				protocol.Unauthorized.Errorf("the origin %.100q is not among the config's allowedOrigins", origin))
+			refuseOrigin(w, origin)
 			return
 		}
 		if err := g.countConnect(addressOf(r)); err != nil {
@@ -29,6 +28,10 @@ func (g *Gateway) checkAccess(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func refuseOrigin(w http.ResponseWriter, origin string) {
+	httpapi.RefuseWith(w, http.StatusForbidden, protocol.Unauthorized.Errorf("the origin %.100q is not among the config's allowedOrigins", origin))
 }
 
 func (g *Gateway) countConnect(address netip.Addr) error {

@@ -20,8 +20,11 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// shutdownGrace is how long clients have to read their close frame at shutdown.
-const shutdownGrace = time.Second
+const (
+	socketPath = "/v1/ws"
+	// shutdownGrace is how long clients have to read their close frame at shutdown.
+	shutdownGrace = time.Second
+)
 
 // Options configure [New].
 type Options struct {
@@ -33,7 +36,6 @@ type Options struct {
 
 // Gateway is the handler of the public port.
 type Gateway struct {
-	http.Handler
 	realms     httpapi.Realms
 	settings   atomic.Pointer[settings]
 	upgrader   websocket.Upgrader
@@ -75,16 +77,23 @@ func New(o Options) *Gateway {
 			},
 		},
 	}
-	g.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.settings.Load().router.ServeHTTP(w, r) })
 	g.Configure(o.Access, o.Mount)
 	return g
+}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if isProbe(r) {
+		g.answerProbe(w, r)
+		return
+	}
+	g.settings.Load().router.ServeHTTP(w, r)
 }
 
 // Configure replaces the [Options] of the same names, for requests from now on. Open
 // sockets stay, and each address's sockets and recent connects still count.
 func (g *Gateway) Configure(access config.Access, mount func(chi.Router)) {
 	router := httpapi.NewRouter("the public port, for players at /v1/ws, and the admin API and the dashboard are at --admin-listen", g.Ready)
-	router.With(clientAddress(access.TrustedProxies, slog.Default()), g.checkAccess).Get("/v1/ws", g.connect)
+	router.With(clientAddress(access.TrustedProxies, slog.Default()), g.checkAccess).Get(socketPath, g.connect)
 	router.Get("/v1/gateways/{id}/link", g.answerPeer)
 	if mount != nil {
 		mount(router)

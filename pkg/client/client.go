@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"sync"
 	"time"
 
@@ -148,8 +149,7 @@ var defaultDialer = &websocket.Dialer{
 
 // New returns a client that connects once [Client.Run] is called.
 func New(opts Options) (*Client, error) {
-	u, err := url.Parse(opts.URL)
-	if err != nil || (u.Scheme != "ws" && u.Scheme != "wss") || u.Host == "" || u.User != nil {
+	if !isSocketURL(opts.URL) {
 		return nil, errors.New("client: URL must have the form ws://host/v1/ws or wss://host/v1/ws")
 	}
 	if min(opts.PingEvery, opts.Timeout, opts.MinBackoff, opts.MaxBackoff) < 0 {
@@ -174,10 +174,20 @@ func New(opts Options) (*Client, error) {
 	}, nil
 }
 
+func isSocketURL(text string) bool {
+	u, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	_, err = strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16)
+	return err == nil && (u.Scheme == "ws" || u.Scheme == "wss") && u.Host != "" && u.User == nil
+}
+
 // Run keeps the client connected. It returns nil when ctx ends or after
 // [Client.Bye], and an error if the lobby turns the player away for good: a
-// [*protocol.Error] for a refused hello or a ban, or a [*CloseError]. By then the
-// last handler has returned. A client runs once.
+// [*protocol.Error] for a refused hello or a ban, or a [*CloseError]. It also
+// gives up if an HTTP status such as 404 shows, before the first welcome, that the URL
+// will never work. By then the last handler has returned. A client runs once.
 //
 // Ending ctx only drops the connection, so the player keeps their place for
 // the reconnect window.

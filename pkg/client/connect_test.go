@@ -145,7 +145,7 @@ func TestSignIn(t *testing.T) {
 	r.is(receive(r, guest.ended), protocol.Unauthorized)
 
 	lost := r.start("ann", func(o *client.Options) { o.URL = r.gateways[0] + "?realm=nowhere" })
-	r.equal(fmt.Sprint(receive(r, lost.ended)), "connect: the server answered 404 Not Found")
+	r.equal(fmt.Sprint(receive(r, lost.ended)), `connect: the server answered 404 Not Found: there is no realm "nowhere"`)
 
 	outage, calls := errors.New("the account service is down"), 0
 	r.join("ann", func(o *client.Options) {
@@ -249,7 +249,8 @@ func TestRunEndsDuringAHandshake(t *testing.T) {
 
 func TestNewRefusesBadOptions(t *testing.T) {
 	for _, options := range []client.Options{
-		{}, {URL: "localhost:8080"}, {URL: "http://localhost"}, {URL: "ws://ann:secret@localhost"}, {URL: "ws://localhost", Timeout: -1},
+		{}, {URL: "localhost:8080"}, {URL: "http://localhost"}, {URL: "ws://ann:secret@localhost"}, {URL: "ws://localhost:99999"},
+		{URL: "ws://localhost", Timeout: -1},
 	} {
 		if _, err := client.New(options); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v: got %v", options, err)

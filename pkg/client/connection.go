@@ -36,15 +36,28 @@ type connection struct {
 }
 
 // handshakeError is an HTTP answer other than the upgrade.
-type handshakeError int
+type handshakeError struct {
+	status int
+	detail string // the cause, if a gateway answered
+}
+
+func readHandshakeError(response *http.Response) handshakeError {
+	var problem struct{ Detail string }
+	_ = json.NewDecoder(response.Body).Decode(&problem) // Other servers answer in other forms.
+	return handshakeError{response.StatusCode, problem.Detail}
+}
 
 func (e handshakeError) Error() string {
-	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
+	text := fmt.Sprintf("the server answered %d %s", e.status, http.StatusText(e.status))
+	if e.detail != "" {
+		text += ": " + e.detail
+	}
+	return text
 }
 
 // temporary reports whether the same handshake may succeed later.
 func (e handshakeError) temporary() bool {
-	return e >= 500 || e == http.StatusRequestTimeout || e == http.StatusTooManyRequests
+	return e.status >= 500 || e.status == http.StatusRequestTimeout || e.status == http.StatusTooManyRequests
 }
 
 // dial opens a connection that lasts until ctx ends.
@@ -57,10 +70,10 @@ func dial(ctx context.Context, opts *Options) (*connection, error) {
 	defer cancel()
 	socket, response, err := opts.Dialer.DialContext(traced, opts.URL, opts.Header)
 	if response != nil {
-		_ = response.Body.Close()
 		if response.StatusCode != http.StatusSwitchingProtocols {
-			err = handshakeError(response.StatusCode)
+			err = readHandshakeError(response)
 		}
+		_ = response.Body.Close()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("connect: %w", err)

@@ -15,15 +15,22 @@ namespace Foyer
         string hello;
         bool closed, receivedSincePing;
 
-        public Link(Session session, Alarm alarm)
+        public Link(Session session, Alarm alarm, bool wantsProbe)
         {
             this.session = session;
             this.alarm = alarm;
             loop = session.Loop;
             options = session.Options;
+            WantsProbe = wantsProbe;
         }
 
         public double WelcomedAt { get; private set; } = double.PositiveInfinity;
+
+        /// <summary>Whether the default transport should find out why, if its socket does not open.</summary>
+        public bool WantsProbe { get; }
+
+        /// <summary>Ends the link, from any thread, because its address will never work.</summary>
+        public void GiveUp(string cause) => Post(() => End(new LobbyException("bad-address", cause)));
 
         /// <summary>Connects once the hello is ready, which may have to wait for a token.</summary>
         public void Open(Task<JsonValue> greeting)

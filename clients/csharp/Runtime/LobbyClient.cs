@@ -38,7 +38,7 @@ namespace Foyer
         /// </summary>
         public void Poll() => session.Loop.Poll();
 
-        /// <summary>Signs in or resumes, and stays connected. It fails if the lobby turns the player away for good.</summary>
+        /// <summary>Signs in or resumes, and stays connected. It fails if the lobby turns the player away, or the address is wrong.</summary>
         public Task Connect() => session.Loop.Begin(session.Start);
 
         /// <summary>Drops the connection. The player keeps their place for the reconnect window, and Connect resumes it.</summary>

@@ -14,7 +14,8 @@ namespace Foyer
 
         /// <summary>
         /// One of the protocol's codes, or of the client's own: "connection-lost" (it tries again), "state-lost" (it
-        /// could not resume, and signed in afresh) and "closed" (it has stopped).
+        /// could not resume, and signed in afresh), "bad-address" (its URL will never work, so it has stopped) and
+        /// "closed" (it has stopped).
         /// </summary>
         public string Code { get; }
 

@@ -23,6 +23,7 @@ namespace Foyer
         int failures;
         double clockOffset = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
         bool resuming;
+        bool addressProven; // After a welcome, even a 404 may be a proxy that is switching gateways.
         bool leaving; // After a bye, the player is never signed in afresh.
         string seenMatch, seenGame; // These are not saved, since a restarted game needs their events again.
 
@@ -147,6 +148,7 @@ namespace Foyer
         {
             var lost = !resuming && State.Status == LobbyStatus.Reconnecting
                 ? new LobbyException("state-lost", "the client could not resume, and signed in afresh") : null;
+            addressProven = true;
             saved["resume"] = welcome["resume"].Text;
             saved["guestToken"] = welcome["token"].Text ?? saved["guestToken"];
             clockOffset = welcome["now"].Long - at;
@@ -212,7 +214,7 @@ namespace Foyer
         void Dial()
         {
             resuming = saved["resume"] != null;
-            link = new Link(this, alarm);
+            link = new Link(this, alarm, !addressProven && failures % Probe.Every == 0);
             link.Open(Hello());
         }
 

@@ -51,16 +51,21 @@ namespace Foyer
 
         public async Task Run(Uri address, ILobbyReceiver receiver)
         {
+            var opened = false;
             try
             {
                 socket.Options.KeepAliveInterval = TimeSpan.Zero; // The client sends pings of its own.
                 await socket.ConnectAsync(address, closing.Token);
+                opened = true;
                 receiver.Opened();
                 await Read(receiver);
             }
             catch (Exception thrown)
             {
-                receiver.Closed(1006, thrown.GetBaseException().Message);
+                var link = receiver as Link;
+                var cause = !opened && link != null && link.WantsProbe ? await Probe.WhyNever(address, closing.Token) : null;
+                if (cause != null) link.GiveUp(cause);
+                else receiver.Closed(1006, thrown.GetBaseException().Message);
             }
             finally
             {

@@ -12,9 +12,12 @@ namespace Foyer.Tests
         readonly Thread gameThread = Thread.CurrentThread;
         readonly List<string> annsEvents = new List<string>();
         readonly LobbyClient ann, bob, bobAgain;
+        readonly string east, west;
 
         public GatewayTest(string east, string west, string annsToken, string bobsToken)
         {
+            this.east = east;
+            this.west = west;
             // Ann's transport stands in for a load balancer. A second sign-in would get her no token, so she must resume.
             var tokens = new Queue<string>(new[] { annsToken });
             ann = new LobbyClient(new LobbyOptions
@@ -42,6 +45,7 @@ namespace Foyer.Tests
             FindAServer();
             PlayTheRoomsOwnGame();
             PlayAMatchThroughAKilledGateway();
+            TellAWrongAddressFromAnOutage();
 
             var closeCode = 0;
             bob.ErrorOccurred += error => closeCode = error.CloseCode;
@@ -50,6 +54,25 @@ namespace Foyer.Tests
             Check.Equal(closeCode, 4100);
             Do(ann.Bye(), bobAgain.Bye());
             Check.Equal(ann.Phase, LobbyPhase.Disconnected);
+        }
+
+        void TellAWrongAddressFromAnOutage()
+        {
+            foreach (var wrong in new Dictionary<string, string> { { west + "s", "it is at /v1/ws" }, { west + "?realm=mars", "no realm \"mars\"" } })
+            {
+                var lost = new LobbyClient(new LobbyOptions { Url = wrong.Key });
+                var connect = lost.Connect();
+                Check.Equal(Check.Outcome(connect, lost), "bad-address");
+                Check.That(connect.Exception.InnerException.Message.Contains(wrong.Value), "the error has the cause");
+            }
+            using (var patient = new LobbyClient(new LobbyOptions { Url = east, MinBackoffMs = 1 })) // East has been killed.
+            {
+                var codes = new List<string>();
+                patient.ErrorOccurred += error => codes.Add(error.Code);
+                patient.Connect();
+                Check.Until("two attempts", () => codes.Count >= 2, patient);
+                Check.Equal(string.Join(" ", codes.Distinct()), "connection-lost");
+            }
         }
 
         void FormAPartyByInvite()

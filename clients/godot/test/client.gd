@@ -170,7 +170,7 @@ func test_what_cannot_be_sent_fails_and_blocks_nothing() -> void:
 
 
 func test_wrong_settings_are_named() -> void:
-	for row in [["url", "http://lobby"], ["timeout_ms", 0], ["token", "t"]]:
+	for row in [["url", "http://lobby"], ["url", "ws://"], ["url", "ws://127.0.0.1:99999"], ["timeout_ms", 0], ["token", "t"]]:
 		var client = new_client({"url": "ws://127.0.0.1", "ask_credential": true})
 		client.set(row[0], row[1])
 		var opened = client.open()

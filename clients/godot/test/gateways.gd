@@ -9,7 +9,7 @@ var relayed: Array = []
 func run() -> void:
 	ann = new_client({"url": OS.get_environment("EAST"), "token": OS.get_environment("ANN"), "min_backoff_ms": 20})
 	bob = new_client({"url": OS.get_environment("WEST"), "token": OS.get_environment("BOB")})
-	for part in ["be_refused", "meet_in_a_room", "find_a_server", "play_through_a_killed_gateway", "leave"]:
+	for part in ["be_refused", "meet_in_a_room", "find_a_server", "play_through_a_killed_gateway", "wait_out_an_outage", "leave"]:
 		doing = part
 		if not failed:
 			call(part)
@@ -17,6 +17,10 @@ func run() -> void:
 
 func be_refused() -> void:
 	expect(outcome(new_client({"url": bob.url, "token": "not a token"}).open()), "unauthorized")
+	for row in [["s", "it is at /v1/ws"], ["?realm=mars", "no realm \"mars\""]]:
+		var opening = new_client({"url": bob.url + row[0]}).open()
+		expect(outcome(opening), "bad-address")
+		expect(row[1] in opening.error["message"], true)
 
 
 func meet_in_a_room() -> void:
@@ -90,6 +94,16 @@ func play_through_a_killed_gateway() -> void:
 		if not event.begins_with("presence"):
 			story.append(event)
 	expect(story, ["found " + id, "error connection-lost", "start " + id, "result " + id])
+
+
+func wait_out_an_outage() -> void:
+	events.clear()
+	var patient = new_client({"url": OS.get_environment("EAST"), "min_backoff_ms": 1})
+	record(patient)
+	patient.open()
+	expect([take(events), take(events)], ["error connection-lost", "error connection-lost"])
+	patient.close()
+	patient.poll()
 
 
 func leave() -> void:

@@ -30,6 +30,7 @@ func refuse_an_unknown_certificate() -> void:
 
 func be_refused() -> void:
 	expect(outcome(new_client({"url": bob.url, "token": "not a token"}).open()), "unauthorized")
+	expect(outcome(new_client({"url": bob.url + "?realm=mars"}).open()), "bad-address")
 
 
 func send_long_messages() -> void:

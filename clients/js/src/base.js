@@ -57,7 +57,7 @@ export class BaseClient {
     return this.session.clock.now();
   }
 
-  /** Signs in or resumes, and stays connected. It rejects if the lobby turns the player away for good. */
+  /** Signs in or resumes, and stays connected. It rejects if the lobby turns the player away, or the address is wrong. */
   connect() {
     return this.session.start();
   }

@@ -1,8 +1,9 @@
 /**
  * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
- * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
+ * could not resume, and signed in afresh), `bad-address` (its URL will never work, so it has stopped) and
+ * `closed` (it has stopped). A newer lobby may add more.
  * @typedef {import('./protocol.gen.js').LobbyCode
- *   | 'connection-lost' | 'state-lost' | 'closed' | (string & {})} ErrorCode
+ *   | 'connection-lost' | 'state-lost' | 'bad-address' | 'closed' | (string & {})} ErrorCode
  */
 
 /** Why a request or a connection failed. Act on `code`; `message` is English and may change. */

@@ -16,12 +16,19 @@ export class Link {
   /**
    * @param {import('./options.js').Settings} settings
    * @param {LinkHandlers} handlers
+   * @param {import('./address.js').Address} [address] Is asked why a socket did not open.
    */
-  constructor(settings, handlers) {
+  constructor(settings, handlers, address) {
     /** @private */
     this.settings = settings;
     /** @private */
     this.handlers = handlers;
+    /** @private */
+    this.address = address;
+    /** @private @type {AbortController | null} Is set while the address is being asked. */
+    this.asking = null;
+    /** @private */
+    this.opened = false;
     /** @private @type {import('./transport.js').Connection | null} */
     this.connection = null;
     /** @private @type {ReturnType<typeof setTimeout> | undefined} */
@@ -41,14 +48,7 @@ export class Link {
     this.timer = setTimeout(() => this.drop('the lobby did not welcome the player in time'), this.settings.timeoutMs);
     try {
       const hello = JSON.stringify(await greeting);
-      if (this.closed) return;
-      // Each callback is deferred, so a transport may invoke one while the client is still calling the transport.
-      const defer = (/** @type {() => void} */ step) => queueMicrotask(() => this.closed || step());
-      this.connection = this.settings.transport(this.settings.url, {
-        opened: () => defer(() => this.send(hello)),
-        received: (text) => defer(() => this.receive(text)),
-        closed: (code, reason) => defer(() => this.end(closeError(code, reason))),
-      });
+      if (!this.closed) this.dial(hello);
     } catch (thrown) {
       this.drop(`cannot connect: ${describe(thrown)}`);
     }
@@ -66,12 +66,49 @@ export class Link {
   close() {
     this.closed = true;
     clearTimeout(this.timer);
+    this.asking?.abort();
     try {
       this.connection?.close();
     } catch {
       // The connection is already broken.
     }
     this.connection = null;
+  }
+
+  /**
+   * @private
+   * @param {string} hello
+   */
+  dial(hello) {
+    // Each callback is deferred, so a transport may invoke one while the client is still calling the transport.
+    const defer = (/** @type {() => void} */ step) => queueMicrotask(() => this.closed || step());
+    try {
+      this.connection = this.settings.transport(this.settings.url, {
+        opened: () => defer(() => {
+          this.opened = true;
+          this.send(hello);
+        }),
+        received: (text) => defer(() => this.receive(text)),
+        closed: (code, reason) => defer(() => this.disconnected(code, reason)),
+      });
+    } catch (thrown) {
+      // A WebSocket throws these for a malformed URL, and for ws:// on an https:// page.
+      const hopeless = ['SyntaxError', 'SecurityError'].includes(Object(thrown).name) && !this.address?.proven;
+      this.end(new LobbyError(hopeless ? 'bad-address' : 'connection-lost', `cannot connect: ${describe(thrown)}`));
+    }
+  }
+
+  /**
+   * @private
+   * @param {number} [code]
+   * @param {string} [reason]
+   */
+  async disconnected(code, reason) {
+    if (this.asking) return; // A WebSocket reports a failure twice: as an error, and as a close.
+    const error = closeError(code, reason);
+    if (this.opened || !this.address || this.address.proven) return this.end(error);
+    this.asking = new AbortController();
+    this.end(await this.address.explain(this.connection, reason ?? '', this.asking.signal) ?? error);
   }
 
   /**

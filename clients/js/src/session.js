@@ -1,3 +1,4 @@
+import { Address } from './address.js';
 import { Calls } from './calls.js';
 import { Clock } from './clock.js';
 import { Emitter } from './emitter.js';
@@ -56,6 +57,8 @@ export class Session {
     this.memory = new Memory(settings);
     /** @private */
     this.calls = new Calls(settings);
+    /** @private */
+    this.address = new Address();
     /** @private The ids of the last `found` and `start`. They are not saved, since a reloaded page needs those again. */
     this.seen = { match: '', game: '' };
     /** @private @type {Link | null} */
@@ -186,7 +189,7 @@ export class Session {
       welcomed: (welcome) => this.welcomed(link, welcome, resuming),
       received: (message) => this.received(message),
       ended: (error) => this.ended(link, error),
-    });
+    }, this.address);
     this.link = link;
     link.open(hello(this.settings, this.memory, this.state.status === 'reconnecting'));
   }
@@ -200,6 +203,7 @@ export class Session {
   welcomed(link, welcome, resumed) {
     const lost = !resumed && this.state.status === 'reconnecting'
       ? new LobbyError('state-lost', 'the client could not resume, and signed in afresh') : null;
+    this.address.proven = true;
     this.memory.set('resume', welcome.resume);
     if (welcome.token) this.memory.set('guestToken', welcome.token);
     this.clock.set(welcome.now);

@@ -30,7 +30,7 @@ export class BaseClient {
     on<Name extends keyof import("./protocol.gen.js").MessageEvents | keyof import("./session.js").ClientEvents>(event: Name, listener: (value: import("./session.js").Events[Name]) => void): () => void;
     /** The time on the lobby's clock, in Unix milliseconds, however wrong the local one is. */
     now(): number;
-    /** Signs in or resumes, and stays connected. It rejects if the lobby turns the player away for good. */
+    /** Signs in or resumes, and stays connected. It rejects if the lobby turns the player away, or the address is wrong. */
     connect(): Promise<void>;
     /** Drops the connection. The player keeps their place for the reconnect window, and `connect` resumes it. */
     close(): void;

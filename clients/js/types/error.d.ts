@@ -4,9 +4,10 @@ export function refusal(message: import('./protocol.js').Message): LobbyError;
 export function describe(thrown: unknown): string;
 /**
  * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
- * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
+ * could not resume, and signed in afresh), `bad-address` (its URL will never work, so it has stopped) and
+ * `closed` (it has stopped). A newer lobby may add more.
  * @typedef {import('./protocol.gen.js').LobbyCode
- *   | 'connection-lost' | 'state-lost' | 'closed' | (string & {})} ErrorCode
+ *   | 'connection-lost' | 'state-lost' | 'bad-address' | 'closed' | (string & {})} ErrorCode
  */
 /** Why a request or a connection failed. Act on `code`; `message` is English and may change. */
 export class LobbyError extends Error {
@@ -28,6 +29,7 @@ export class LobbyError extends Error {
 }
 /**
  * The lobby's codes, and then the client's own: `connection-lost` (it tries again), `state-lost` (it
- * could not resume, and signed in afresh) and `closed` (it has stopped). A newer lobby may add more.
+ * could not resume, and signed in afresh), `bad-address` (its URL will never work, so it has stopped) and
+ * `closed` (it has stopped). A newer lobby may add more.
  */
-export type ErrorCode = import('./protocol.gen.js').LobbyCode | 'connection-lost' | 'state-lost' | 'closed' | (string & {});
+export type ErrorCode = import('./protocol.gen.js').LobbyCode | 'connection-lost' | 'state-lost' | 'bad-address' | 'closed' | (string & {});

@@ -10,12 +10,19 @@ export class Link {
     /**
      * @param {import('./options.js').Settings} settings
      * @param {LinkHandlers} handlers
+     * @param {import('./address.js').Address} [address] Is asked why a socket did not open.
      */
-    constructor(settings: import('./options.js').Settings, handlers: LinkHandlers);
+    constructor(settings: import('./options.js').Settings, handlers: LinkHandlers, address?: import("./address.js").Address | undefined);
     /** @private */
     private settings;
     /** @private */
     private handlers;
+    /** @private */
+    private address;
+    /** @private @type {AbortController | null} Is set while the address is being asked. */
+    private asking;
+    /** @private */
+    private opened;
     /** @private @type {import('./transport.js').Connection | null} */
     private connection;
     /** @private @type {ReturnType<typeof setTimeout> | undefined} */
@@ -33,6 +40,17 @@ export class Link {
     /** @param {string} frame */
     send(frame: string): void;
     close(): void;
+    /**
+     * @private
+     * @param {string} hello
+     */
+    private dial;
+    /**
+     * @private
+     * @param {number} [code]
+     * @param {string} [reason]
+     */
+    private disconnected;
     /**
      * @private
      * @param {string} text

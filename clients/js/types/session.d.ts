@@ -7,10 +7,10 @@ export class Session {
      */
     constructor(settings: import('./options.js').Settings, stateChanged: (state: State, before: State) => void, presenceReceived?: ((players: import('./state.js').Statuses) => void) | undefined);
     settings: {
-        transport: import("./transport.js").Transport; /** @private @type {Link | null} */
+        transport: import("./transport.js").Transport;
         pingEveryMs: number;
-        timeoutMs: number;
-        minBackoffMs: number; /** @private */
+        timeoutMs: number; /** @private */
+        minBackoffMs: number;
         maxBackoffMs: number;
         /**
          * A gateway's socket, such as `wss://lobby.example/v1/ws?realm=eu`.
@@ -68,6 +68,8 @@ export class Session {
     private memory;
     /** @private */
     private calls;
+    /** @private */
+    private address;
     /** @private The ids of the last `found` and `start`. They are not saved, since a reloaded page needs those again. */
     private seen;
     /** @private @type {Link | null} */

@@ -2,11 +2,14 @@
 
 const Errors = preload("errors.gd")
 const Patcher = preload("patcher.gd")
+const Probe = preload("probe.gd")
 
 ## Why the connection ended, or null while it lasts.
 var error = null
 ## When the welcome came, on the monotonic clock.
 var welcomed_at: float = INF
+## Whether to find out why, if the socket does not open.
+var wants_probe: bool = false
 
 var _settings
 var _engine
@@ -14,6 +17,9 @@ var _codec
 var _patcher = Patcher.new()
 var _connection = null
 var _hello: String = ""
+## The probe that is under way, and the error to end with if it finds nothing wrong.
+var _probe = null
+var _unexplained: Dictionary = {}
 ## What the connection has reported, and `next` has not yet looked at.
 var _events: Array = []
 ## When the wait for the welcome, for the next ping or for its answer ends.
@@ -50,6 +56,7 @@ func close() -> void:
 	if _connection != null:
 		_connection.close()
 	_connection = null
+	_probe = null
 	_events = []
 
 
@@ -60,6 +67,8 @@ func drop(why: String) -> void:
 func read_connection() -> void:
 	if _connection != null:
 		_events += _connection.poll()
+	elif _probe != null and _probe.poll():
+		_end(_unexplained if _probe.cause == "" else Errors.make("bad-address", _probe.cause))
 
 
 ## Returns the next message for the session, or null. The first is the welcome.
@@ -67,9 +76,10 @@ func next():
 	while _events.size() > 0:
 		var event: Array = _events.pop_front()
 		if event[0] == "opened":
+			wants_probe = false
 			send(_hello)
 		elif event[0] == "closed":
-			_end(Errors.of_close(event[1], event[2]))
+			_closed(Errors.of_close(event[1], event[2]))
 		else:
 			var message = _receive(event[1])
 			if message != null:
@@ -94,6 +104,16 @@ func check_deadline() -> void:
 		_due = ticks + max(0, _settings.ping_every_ms - _settings.timeout_ms)
 	else:
 		drop("the lobby did not answer a ping")
+
+
+func _closed(cause: Dictionary) -> void:
+	var parts: Dictionary = Probe.split(_settings.url) if wants_probe else {}
+	if parts.size() == 0:
+		_end(cause)
+		return
+	close()
+	_unexplained = cause
+	_probe = Probe.new(parts, _codec)
 
 
 func _receive(text: String):

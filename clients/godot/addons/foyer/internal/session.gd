@@ -9,6 +9,7 @@ const Godot4 = preload("godot4.gd")
 const Link = preload("link.gd")
 const Memory = preload("memory.gd")
 const Outbox = preload("outbox.gd")
+const Probe = preload("probe.gd")
 const Protocol = preload("protocol.gen.gd")
 const FoyerRequest = preload("../request.gd")
 const State = preload("state.gd")
@@ -29,6 +30,8 @@ var _link = null
 var _resuming: bool = false
 ## After a bye, the player is never signed in afresh.
 var _leaving: bool = false
+## The URL that has led to a welcome. After that, even a 404 may be a proxy that is switching gateways.
+var _proven_url: String = ""
 var _failures: int = 0
 var _dial_due: float = INF
 ## The lobby's time less the monotonic clock's.
@@ -173,7 +176,7 @@ func _status() -> String:
 
 
 func _check_settings() -> String:
-	if client.transport == null and not (client.url.begins_with("ws://") or client.url.begins_with("wss://")):
+	if client.transport == null and Probe.split(client.url).size() == 0:
 		return "url must have the form ws://host/v1/ws or wss://host/v1/ws"
 	if client.token != "" and client.ask_credential:
 		return "set token or ask_credential, not both"
@@ -224,6 +227,8 @@ func _dial() -> void:
 	_dial_due = INF
 	_resuming = _memory.read("resume") != ""
 	_link = Link.new(client, engine, codec)
+	var unproven: bool = _status() == "connecting" and client.url != _proven_url
+	_link.wants_probe = unproven and client.transport == null and _failures % Probe.EVERY == 0
 	if _resuming and (_status() == "reconnecting" or _is_guest()):
 		_link.dial(_hello({}, false))
 	elif client.ask_credential:
@@ -249,6 +254,7 @@ func _welcomed(welcome: Dictionary) -> void:
 		lost = Errors.make("state-lost", "the client could not resume, and signed in afresh")
 		# The lobby has forgotten the ids that it answered, so a repeated request could apply twice.
 		calls.fail_all(lost)
+	_proven_url = client.url
 	_memory.write("resume", welcome["resume"])
 	if welcome.get("token"):
 		_memory.write("guestToken", welcome["token"])
