@@ -17,13 +17,22 @@ import (
 // binDir holds the programs for the length of [Main].
 var binDir string
 
-// build compiles cmd/ and the example game server once a run, with the race detector if the tests have it.
-var build = sync.OnceValue(func() error {
-	if binDir == "" {
-		return errors.New("TestMain must call rig.Main")
-	}
-	return proc.Build(binDir, "./cmd/...", "./examples/gameserver")
-})
+// builds has a function for each program, which compiles it the first time that a test needs it.
+var builds = map[string]func() error{
+	"gateway":    buildOnce("./cmd/gateway"),
+	"matcher":    buildOnce("./cmd/matcher"),
+	"foyerctl":   buildOnce("./cmd/foyerctl"),
+	"gameserver": buildOnce("./examples/gameserver"),
+}
+
+func buildOnce(pkg string) func() error {
+	return sync.OnceValue(func() error {
+		if binDir == "" {
+			return errors.New("TestMain must call rig.Main")
+		}
+		return proc.BuildCached(binDir, pkg)
+	})
+}
 
 // Edits are changes to source files: by path, and then each text with its replacement. A file
 // that does not exist counts as empty, so replacing "" creates it.
@@ -52,13 +61,17 @@ func (d *Deployment) Patch(edits Edits) {
 	Must(d.t, err)
 	overlay := filepath.Join(dir, "overlay.json")
 	Must(d.t, os.WriteFile(overlay, listing, 0o600))
-	Must(d.t, proc.Build(dir, "-overlay", overlay, "./cmd/gateway", "./cmd/matcher"))
+	Must(d.t, proc.Build(dir, "-overlay", overlay, "-ldflags=-w", "./cmd/gateway", "./cmd/matcher"))
 	d.patched = map[string]string{"gateway": filepath.Join(dir, "gateway"), "matcher": filepath.Join(dir, "matcher")}
 }
 
-// command prepares a run of one of the programs that [build] compiles.
+// command prepares a run of one of the programs in [builds].
 func command(t *testing.T, program string, args ...string) *exec.Cmd {
 	t.Helper()
+	build := builds[program]
+	if build == nil {
+		t.Fatalf("there is no program %q", program)
+	}
 	Must(t, build())
 	return proc.Command(filepath.Join(binDir, program), args...)
 }

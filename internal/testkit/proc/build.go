@@ -22,6 +22,21 @@ func ModuleRoot() (string, error) {
 // Build compiles Foyer's programs into dir, with the race detector if the calling
 // program has it. The args are flags of go build, and then packages such as "./cmd/...".
 func Build(dir string, args ...string) error {
+	return compile("build", append([]string{"-o", dir}, args...)...)
+}
+
+// BuildCached is [Build] for one package, without debugging information. Linking a program
+// takes seconds, and go build does it anew for each folder. Only go run keeps the result in
+// Go's cache, so this has go run hand its program to cp. Then all packages' tests share one link.
+func BuildCached(dir, pkg string) error {
+	if _, err := exec.LookPath("cp"); err != nil {
+		return Build(dir, pkg)
+	}
+	return compile("run", "-exec", "cp", pkg, dir)
+}
+
+// compile runs go build or go run in the module's root.
+func compile(verb string, args ...string) error {
 	root, err := ModuleRoot()
 	if err != nil {
 		return err
@@ -31,7 +46,7 @@ func Build(dir string, args ...string) error {
 	}
 	info, ok := debug.ReadBuildInfo()
 	race := ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	cmd := exec.Command("go", append([]string{"build", fmt.Sprintf("-race=%t", race), "-o", dir}, args...)...)
+	cmd := exec.Command("go", append([]string{verb, fmt.Sprintf("-race=%t", race)}, args...)...)
 	cmd.Dir = root
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the programs: %w\n%s", err, output)
