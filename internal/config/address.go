@@ -21,6 +21,11 @@ func (n *Network) UnmarshalText(text []byte) error {
 	if err != nil {
 		return errors.New("must be an IP address or a range such as 10.0.0.0/8")
 	}
+	// Clients' IPv4 addresses are compared as IPv4, so a range such as ::ffff:10.0.0.0/104 must be too.
+	const mappedBits = 96
+	if prefix.Addr().Is4In6() && prefix.Bits() >= mappedBits {
+		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappedBits)
+	}
 	n.Prefix = prefix.Masked()
 	return nil
 }

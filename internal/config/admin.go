@@ -49,7 +49,7 @@ func (c *Config) validateAdminKeys() error {
 		return require(false, "adminKeys", "must be at most %d, not %d", maxAdminKeys, len(c.AdminKeys))
 	}
 	// The holder of a key that is also another secret would have that secret's powers.
-	secrets := slices.Concat(c.otherSecrets(), c.ServerKey, c.ICE.TURN.Secret, c.Permit.Secret)
+	secrets := slices.Concat(c.otherSecrets(), c.ServerKey, c.ICE.TURN.Secret)
 	var names []string
 	for i, key := range c.AdminKeys {
 		path := fmt.Sprintf("adminKeys[%d]", i)

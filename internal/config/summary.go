@@ -30,8 +30,7 @@ func (c *Config) Summary() string {
 	if c.Permit.Webhook != "" {
 		row("permit", "%s", c.Permit.describe())
 	}
-	row("sockets", "at most %d; %s", c.MaxConnections,
-		choose(c.ConnectsPerMinute > 0, fmt.Sprintf("%d connects a minute per address", c.ConnectsPerMinute), "no limit per address"))
+	row("sockets", "at most %d; %s per address", c.MaxConnections, c.describeAddressLimits())
 	row("origins", "%s", joined(append([]Origin{"the gateway's own"}, c.AllowedOrigins...)))
 	row("proxies", "%s", cmp.Or(joined(c.TrustedProxies), "none trusted"))
 	row("rooms", "up to %d players; a dropped player has %v to return", c.MaxRoomPlayers, c.ReconnectWindow)
@@ -54,6 +53,17 @@ func (c *Config) Summary() string {
 		row("modes", "none (rooms only)")
 	}
 	return b.String()
+}
+
+func (c *Config) describeAddressLimits() string {
+	var limits []string
+	if c.ConnectionsPerAddress > 0 {
+		limits = append(limits, fmt.Sprintf("%d at once", c.ConnectionsPerAddress))
+	}
+	if c.ConnectsPerMinute > 0 {
+		limits = append(limits, fmt.Sprintf("%d connects a minute", c.ConnectsPerMinute))
+	}
+	return cmp.Or(strings.Join(limits, " and "), "no limit")
 }
 
 func describeMode(m *game.Mode, readyCheck time.Duration) string {

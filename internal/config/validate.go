@@ -48,7 +48,7 @@ func (c *Config) Validate() error {
 // otherSecrets returns the secrets that must differ from the keys that are handed out
 // to game servers and TURN servers.
 func (c *Config) otherSecrets() Secrets {
-	all := slices.Concat(c.AdminKey, c.SigningKey, c.Auth.JWTSecret, c.Auth.Steam.Key, c.Auth.Admit.Secret, c.Auth.Ratings.Secret, c.Start.Secret, c.Events.Secret)
+	all := slices.Concat(c.AdminKey, c.SigningKey, c.Auth.JWTSecret, c.Auth.Steam.Key, c.Auth.Admit.Secret, c.Auth.Ratings.Secret, c.Start.Secret, c.Events.Secret, c.Permit.Secret)
 	for _, start := range c.ModeStarts {
 		all = append(all, start.Secret...)
 	}
