@@ -87,6 +87,7 @@ type historyReader struct {
 	each    func(Game) error
 	seen    map[string]bool // by match id
 	skipped int
+	clues   notationClues // of a table
 }
 
 func (h *historyReader) readLines(r io.Reader) error {
@@ -178,10 +179,7 @@ func (h *historyReader) play(g Game, ranks []float64) error {
 	case len(g.Teams) < 2 || len(ranks) != len(g.Teams):
 		return fmt.Errorf(`a game needs two or more "teams" and as many "ranks", not %d and %d`, len(g.Teams), len(ranks))
 	}
-	order := slices.Sorted(slices.Values(ranks))
-	for _, rank := range ranks {
-		g.Ranks = append(g.Ranks, 1+slices.Index(order, rank))
-	}
+	g.Ranks = places(ranks)
 	seated := map[string]bool{}
 	for _, team := range g.Teams {
 		if len(team) == 0 {
@@ -201,6 +199,16 @@ func (h *historyReader) play(g Game, ranks []float64) error {
 		}
 	}
 	return h.each(g)
+}
+
+// places returns the place of each number, from 1 for the lowest. Equal numbers share a place.
+func places(numbers []float64) []int {
+	order, all := slices.Sorted(slices.Values(numbers)), make([]int, len(numbers))
+	for i, n := range numbers {
+		below, _ := slices.BinarySearch(order, n)
+		all[i] = 1 + below
+	}
+	return all
 }
 
 // GameOf returns the game that an event of the history has finished, or false if that was not one to rate.

@@ -27,13 +27,31 @@ func (r row) cell(column string) string {
 	return cellText(r.cells[slices.Index(resultsForm.columns, column)])
 }
 
-// number reads a rank or a score. Only their order counts, so where a cell has two readings either will do.
-func (r row) number(column string) (float64, error) {
-	n, err := new(notationClues).read(r.cell(column))
-	if err != nil {
-		return 0, fmt.Errorf("%s %w", column, err)
+// numbers reads the ranks or scores of one game, from these columns of its rows. Only their order
+// counts. So a cell such as 1.500 needs the table's notation only if its two readings order the
+// game differently, and the rows so far must then have shown that notation.
+func (h *historyReader) numbers(t *table, rows []row, columns ...string) ([]float64, error) {
+	var points, commas []float64
+	var ambiguous error
+	for _, r := range rows {
+		for _, column := range columns {
+			n, err := h.clues.read(r.cell(column))
+			if err != nil {
+				return nil, fmt.Errorf("%s %w", column, err)
+			}
+			if _, err := n.in(nil, r.cell(column)); err != nil {
+				ambiguous = cmp.Or(ambiguous, fmt.Errorf("%s %w", column, err))
+			}
+			points, commas = append(points, n.point), append(commas, n.comma)
+		}
 	}
-	return n.point, nil
+	switch notation := h.clues.notation(t.separator); {
+	case ambiguous == nil || notation == decimalPoint || slices.Equal(places(points), places(commas)):
+		return points, nil
+	case notation == decimalComma:
+		return commas, nil
+	}
+	return nil, ambiguous
 }
 
 func (h *historyReader) readTable(r io.Reader, layout Layout) error {
@@ -65,7 +83,7 @@ func (h *historyReader) playRows(t *table, rows []row) error {
 	g := Game{Mode: first.cell("mode")}
 	switch {
 	case t.has(byPlayer...):
-		return h.playPlayers(g, rows)
+		return h.playPlayers(t, g, rows)
 	case !t.has(byScores...):
 		g.Teams = [][]string{{first.cell("winner")}, {first.cell("loser")}}
 		return h.play(g, []float64{1, 2})
@@ -73,32 +91,33 @@ func (h *historyReader) playRows(t *table, rows []row) error {
 		h.skipped++
 		return nil
 	}
-	one, oneErr := first.number("score1")
-	other, otherErr := first.number("score2")
-	if err := cmp.Or(oneErr, otherErr); err != nil {
+	scores, err := h.numbers(t, rows, "score1", "score2")
+	if err != nil {
 		return err
 	}
 	g.Teams = [][]string{{first.cell("player1")}, {first.cell("player2")}}
-	return h.play(g, []float64{-one, -other})
+	return h.play(g, []float64{-scores[0], -scores[1]})
 }
 
-// playPlayers takes a player who has no team to be on their own.
-func (h *historyReader) playPlayers(g Game, rows []row) error {
+// playPlayers plays a game that has a row for each player. A player without a team is a team of one.
+func (h *historyReader) playPlayers(t *table, g Game, rows []row) error {
 	id := rows[0].cell("match")
 	if id == "" || h.seen[id] || len(rows) == 1 {
 		return fmt.Errorf("match %.64q needs two or more rows, one after the other; sort the file by time and match", id)
 	}
 	h.seen[id] = true
+	rowRanks, err := h.numbers(t, rows, "rank")
+	if err != nil {
+		return err
+	}
 	var names []string
 	var ranks []float64
-	for _, r := range rows {
-		rank, err := r.number("rank")
-		if err != nil {
-			return err
-		}
+	for i, r := range rows {
+		rank := rowRanks[i]
 		team := slices.Index(names, r.cell("team"))
 		if team < 0 || r.cell("team") == "" {
-			team, names, ranks, g.Teams = len(names), append(names, r.cell("team")), append(ranks, rank), append(g.Teams, nil)
+			team = len(names)
+			names, ranks, g.Teams = append(names, r.cell("team")), append(ranks, rank), append(g.Teams, nil)
 		}
 		if ranks[team] != rank {
 			return fmt.Errorf("the players of team %.64q in match %.64q differ in rank", names[team], id)

@@ -101,6 +101,8 @@ func TestEveryFormOfAHistoryGivesTheSameGames(t *testing.T) {
 		"\uFEFF [\n" + `{"teams":[["a"],["b"]],"ranks":[1,2]}, {"teams":[["b"],["c"]],"ranks":[1,2]}]`: {},
 		"Winner,Loser\r\na,b\r\nb,c\r\n":                                                                               {},
 		"player1;player2;score1;score2\na;b;10;9\nb;c;1,5;0,5\nc;a;NA;NA\n":                                            {},
+		"player1;player2;score1;score2\na;b;1,5;1\nb;c;1.500;900\n":                                                    {},
+		"player1;player2;score1;score2\na;b;2.500;1.500\nb;c;1;0\n":                                                    {},
 		"match,player,rank\n7,a,1\n7,b,2\n8,b,3\n8,c,10":                                                               {},
 		"date,home_team,away_team,home_score,away_score,city\n1872-11-30,a,b,4,2,Glasgow\n1873-03-08,b,c,1,0,London\n": football,
 	} {
@@ -118,6 +120,7 @@ func TestABadTableOrArrayOfResultsIsExplained(t *testing.T) {
 	for text, want := range map[string]string{
 		"home,away,hg,ag\na,b,1,0":                               "--columns player1=",
 		"player1,player2,score1,score2\na,b,1,":                  "line 2: score2",
+		"player1;player2;score1;score2\na;b;1.500;900":           `line 2: score1 "1.500" may mean 1.5 or 1500`,
 		"winner,loser\na,a":                                      `line 2: player "a" plays twice`,
 		"match,player,rank\n1,a,1\n2,b,1\n1,c,2":                 "sort the file",
 		"match,team,player,rank\n1,x,a,1\n1,x,b,2":               `team "x" in match "1" differ in rank`,
