@@ -10,8 +10,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/foyer/foyer/internal/httpapi"
 	"github.com/foyer/foyer/pkg/game"
 )
 
@@ -32,10 +31,11 @@ func (r *run) call(turn int, method, path string, body []byte) error {
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		answer, _ := io.ReadAll(response.Body)
-		why := textAfter(answer, `"code":"`)
-		if response.StatusCode == http.StatusBadRequest { // Other messages name a match, and could not be counted together.
-			why = []byte(gjson.GetBytes(answer, "message").Str)
+		var problem httpapi.Problem
+		_ = json.NewDecoder(response.Body).Decode(&problem) // A proxy's answer has only its status.
+		why := string(problem.Code)
+		if response.StatusCode == http.StatusBadRequest { // Other details name a match, and could not be counted together.
+			why = problem.Detail
 		}
 		return fmt.Errorf("the admin API answered %s: %s", response.Status, why)
 	}

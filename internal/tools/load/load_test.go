@@ -181,6 +181,10 @@ func TestAMistakeIsNamed(t *testing.T) {
 	if _, err := Presence(t.Context(), target, Shape{Players: 2, Rate: 2, Duration: time.Minute}, Friends{}); err == nil || !strings.Contains(err.Error(), "a lower rate") {
 		t.Errorf("changes too close to tell apart: %v", err)
 	}
+	undeclared := Matches{Mode: "duel", Parties: [][]game.Attributes{{{"height": 2}}}}
+	if _, err := Queue(t.Context(), target, shape, undeclared); err == nil || !strings.Contains(err.Error(), "height") {
+		t.Errorf("an attribute that the cluster lacks: %v", err)
+	}
 	shape.Players = 10
 	if _, err := Idle(t.Context(), target, shape); err == nil || !strings.Contains(err.Error(), "connectsPerMinute: 0") {
 		t.Errorf("a limit on connects: %v", err)

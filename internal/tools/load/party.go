@@ -105,7 +105,7 @@ func (p *party) abandon() {
 func (p *party) listen() {
 	for i, member := range p.members {
 		var offer, playing string // the ids of the member's latest match and game
-		member.listenToAll(func(frame []byte) {
+		member.listenUncounted(func(frame []byte) {
 			if !is(frame, "state") {
 				if i == 0 {
 					p.onAnswer(frame)

@@ -150,8 +150,8 @@ func (p *player) listen(onFrame func(frame []byte)) {
 	})
 }
 
-// listenToAll is [player.listen] for a scenario that counts the end of each operation itself.
-func (p *player) listenToAll(onFrame func(frame []byte)) { p.readUntilLost(p.run.note, onFrame) }
+// listenUncounted is [player.listen] for a scenario that counts refusals and endings itself.
+func (p *player) listenUncounted(onFrame func(frame []byte)) { p.readUntilLost(p.run.note, onFrame) }
 
 func (p *player) readUntilLost(count func(why string), onFrame func(frame []byte)) {
 	p.run.readers.Go(func() {

@@ -64,7 +64,7 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 	seats := float64(q.seats)
 	shape.Duration = time.Duration((math.Ceil(shape.Rate*shape.Duration.Seconds()/seats)*seats - 0.5) / shape.Rate * float64(time.Second))
 	join := fmt.Appendf(nil, `{"type":"queue/join","mode":%q}`, how.Mode)
-	report, err := r.measure(ctx, "queue", "tickets", func() {
+	return r.measure(ctx, "queue", "tickets", func() {
 		r.pace(ctx, shape, func(_ int, due time.Duration) {
 			select {
 			case p := <-q.free:
@@ -76,7 +76,6 @@ func Queue(ctx context.Context, t Target, shape Shape, how Matches) (Report, err
 		})
 		q.settle(ctx)
 	})
-	return report, err
 }
 
 func seatsOf(mode protocol.Mode) (seats int) {
