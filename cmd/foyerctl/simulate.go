@@ -30,7 +30,7 @@ type simulate struct {
 	pastFlags
 
 	source   string                   // where real tickets came from
-	patience map[string]time.Duration // of those
+	patience map[string]time.Duration // how long their players waited before giving up
 }
 
 // variant is a mode as one config has it.

@@ -39,7 +39,7 @@ func (s *simulate) realTickets(ctx context.Context) (map[string][]matchmaker.Tic
 	return tickets, err
 }
 
-// recorded is [simulate.realTickets] that checks them against the modes.
+// recorded returns the tickets of [simulate.realTickets], once it has checked that some are for a simulated mode.
 func (s *simulate) recorded(ctx context.Context, comparisons [][]variant) (map[string][]matchmaker.Ticket, error) {
 	tickets, err := s.realTickets(ctx)
 	if tickets == nil || err != nil {

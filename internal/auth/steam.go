@@ -39,14 +39,14 @@ type steam struct {
 	config.Steam
 	caller *webhook.Caller
 	log    *slog.Logger
-	keys   map[int]*steamKeys // by app id
-	doubts map[int]*doubt     // by Steam's error
+	keys   map[int]*steamKeys   // by app id
+	hints  map[int]*settingHint // by Steam's error
 }
 
-// doubt is a warning that a setting may be wrong. Any player can cause one, so it is rationed.
-type doubt struct {
+// settingHint is a warning that a setting may be wrong. Any player can cause one, so it is rate-limited.
+type settingHint struct {
 	setting string
-	ration  rate.Sometimes
+	limit   rate.Sometimes
 }
 
 // steamAccount is what the admit webhook learns of a Steam player.
@@ -67,7 +67,7 @@ func (e *ticketError) Error() string { return fmt.Sprintf("error %d, %.100q", e.
 
 func newSteam(c config.Steam, log *slog.Logger) *steam {
 	c.URL = strings.TrimSuffix(cmp.Or(c.URL, steamHost), "/") + steamPath
-	s := &steam{Steam: c, caller: webhook.NewCaller(attemptTimeout, nil), log: log, keys: map[int]*steamKeys{}, doubts: map[int]*doubt{
+	s := &steam{Steam: c, caller: webhook.NewCaller(attemptTimeout, nil), log: log, keys: map[int]*steamKeys{}, hints: map[int]*settingHint{
 		otherApp:      {"auth.steam.appId", rate.Sometimes{Interval: time.Minute}},
 		otherIdentity: {"auth.steam.identity", rate.Sometimes{Interval: time.Minute}},
 	}}
@@ -86,9 +86,9 @@ func (s *steam) signIn(ctx context.Context, ticket string) (signIn, error) {
 	if !turnedDown {
 		return who, err
 	}
-	if d := s.doubts[reason.Code]; d != nil {
-		d.ration.Do(func() {
-			s.log.Warn("Steam turned a ticket down; if this happens to every player, a setting is wrong", "setting", d.setting, "error", reason)
+	if hint := s.hints[reason.Code]; hint != nil {
+		hint.limit.Do(func() {
+			s.log.Warn("Steam turned a ticket down; if this happens to every player, a setting is wrong", "setting", hint.setting, "error", reason)
 		})
 	}
 	return refuse("Steam turned the ticket down with %v", reason)
@@ -96,21 +96,21 @@ func (s *steam) signIn(ctx context.Context, ticket string) (signIn, error) {
 
 // checkEachApp asks about one app after another, until Steam knows the ticket as that app's.
 func (s *steam) checkEachApp(ctx context.Context, ticket string) (signIn, error) {
-	var unasked, foreign error
+	var keyRefused, wrongApp error
 	for _, app := range s.AppID {
 		who, err := s.check(ctx, app, ticket)
 		reason, _ := errors.AsType[*ticketError](err)
 		switch {
 		case errors.Is(err, errKeyRefused):
-			unasked = err
+			keyRefused = err
 		case reason != nil && reason.Code == otherApp:
-			foreign = err
+			wrongApp = err
 		default:
 			return who, err
 		}
 	}
-	// The ticket may belong to an app that no key opens, which is not the player's fault.
-	return signIn{}, cmp.Or(unasked, foreign)
+	// The ticket may belong to an app for which Steam refuses every key, which is not the player's fault.
+	return signIn{}, cmp.Or(keyRefused, wrongApp)
 }
 
 func (s *steam) check(ctx context.Context, app int, ticket string) (signIn, error) {

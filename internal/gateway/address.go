@@ -43,11 +43,8 @@ func addressOf(r *http.Request) netip.Addr {
 // If the header names no client, it returns the peer, even with an error, so that such
 // requests are limited too.
 func forwardedFor(r *http.Request, proxies []config.Network) (netip.Addr, error) {
-	trusted := func(address netip.Addr) bool {
-		return slices.ContainsFunc(proxies, func(proxy config.Network) bool { return proxy.Contains(address.WithZone("")) })
-	}
 	peer := peerAddress(r.RemoteAddr)
-	if !trusted(peer) {
+	if !isProxy(peer, proxies) {
 		return peer, nil
 	}
 	for rest := strings.Join(r.Header.Values("X-Forwarded-For"), ","); rest != ""; {
@@ -61,11 +58,15 @@ func forwardedFor(r *http.Request, proxies []config.Network) (netip.Addr, error)
 		if !address.IsValid() {
 			return peer, fmt.Errorf("%.100q is not an IP address", entry)
 		}
-		if !trusted(address) {
+		if !isProxy(address, proxies) {
 			return address, nil
 		}
 	}
 	return peer, nil
+}
+
+func isProxy(address netip.Addr, proxies []config.Network) bool {
+	return slices.ContainsFunc(proxies, func(proxy config.Network) bool { return proxy.Contains(address.WithZone("")) })
 }
 
 // parseHop reads an entry of X-Forwarded-For. Some proxies, such as Azure's Application

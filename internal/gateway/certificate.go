@@ -61,7 +61,7 @@ func checkDates(leaf *x509.Certificate) error {
 	return nil
 }
 
-// load takes up what the files hold, but never gives up a certificate that is valid now for one that is not.
+// load reads the files and serves their certificate, unless that is outside its dates and the current one is not.
 func (f *certificateFiles) load(read func(string, input.Size) ([]byte, error)) error {
 	f.read = time.Now()
 	chain, err := read(f.certFile, input.MaxCertificates)

@@ -3,10 +3,7 @@ package gateway
 import (
 	"crypto/tls"
 	"net"
-	"slices"
 	"time"
-
-	"github.com/foyer/foyer/internal/config"
 )
 
 // SecureListener puts TLS on the public port's listener. It offers only HTTP/1.1, which is
@@ -32,8 +29,7 @@ func (l handshakeListener) Accept() (net.Conn, error) {
 		}
 		peer := peerAddress(conn.RemoteAddr().String())
 		// A proxy speaks for many clients, who are told apart only after the handshake.
-		isProxy := slices.ContainsFunc(l.gateway.settings.Load().TrustedProxies, func(proxy config.Network) bool { return proxy.Contains(peer) })
-		if isProxy || l.gateway.handshakes.take(peer, time.Now()) <= 0 {
+		if isProxy(peer, l.gateway.settings.Load().TrustedProxies) || l.gateway.handshakes.take(peer, time.Now()) <= 0 {
 			return &meter{Conn: conn}, nil
 		}
 		_ = conn.Close()

@@ -31,8 +31,8 @@ func (s *socket) countMessage(message []byte) {
 	s.overhead.Add(-int64(len(message) + framingAllowance))
 }
 
-// meter shows what is read from a connection to an observer, before a library has taken its
-// frames or records apart and dropped those without content.
+// meter is a connection that passes every byte that is read from it to an observer. The observer
+// so sees the empty frames and the padding that the WebSocket and TLS libraries silently drop.
 type meter struct {
 	net.Conn
 	observe func(received []byte) // nil until the connection has a socket

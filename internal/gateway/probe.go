@@ -19,7 +19,7 @@ func isProbe(r *http.Request) bool {
 }
 
 // answerProbe answers 204 if a socket could open at the request's URL, and otherwise with
-// the reason why it never will. Limits and drains pass, so they do not count here. Any page
+// the reason why it never will. It ignores limits and drains, which are temporary. Any page
 // may read the answer, since the one whose origin is refused needs it most.
 func (g *Gateway) answerProbe(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")

@@ -22,7 +22,8 @@ const (
 
 // framing is the part of a socket that differs between WebSocket and the binary protocol.
 type framing interface {
-	// await may wait for the start of the next message, on less stack than read takes. An error ends the socket.
+	// await blocks until the next message begins, using less stack than read would. It may
+	// also return at once. An error ends the socket.
 	await() error
 	// read returns the next message for the lobby. An error ends the socket.
 	read() ([]byte, error)

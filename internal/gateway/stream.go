@@ -82,7 +82,7 @@ func (s *stream) closeAfterReadError(cause error) {
 func (s *stream) enterRealm(message []byte) error {
 	var hello struct{ Realm json.RawMessage }
 	if json.Unmarshal(message, &hello) != nil || hello.Realm == nil {
-		return nil //nolint:nilerr // the lobby names what is wrong with the message
+		return nil // The lobby names what is wrong with the message.
 	}
 	var name string
 	if json.Unmarshal(hello.Realm, &name) != nil {
@@ -97,5 +97,5 @@ func (s *stream) enterRealm(message []byte) error {
 	return nil
 }
 
-// await leaves the waiting to read.
+// await returns at once, so a native socket waits for its next frame in read.
 func (*stream) await() error { return nil }

@@ -63,8 +63,8 @@ func (s *webSocket) observeFragments(received []byte) {
 	}
 }
 
-// await takes the answers to the gateway's pings itself, since the library would go on to wait for a
-// message after one.
+// await consumes the pongs that answer the gateway's pings. If the library read one, it would then
+// block until the next message, on the larger stack that await is there to avoid.
 func (s *webSocket) await() error {
 	const emptyPong, maskBytes = "\x8a\x80", 4 // the header of a final, masked pong with no payload
 	for {

@@ -13,7 +13,7 @@ const (
 	matchIDLabel    = "foyer/match-id"
 	matchAnnotation = "foyer/match"
 	omitsAnnotation = "foyer/match-omits"
-	tokenAnnotation = "foyer/match-token" //nolint:gosec // the name of a key
+	tokenAnnotation = "foyer/match-token"
 )
 
 // maxMatchAnnotation leaves room for the server's other annotations in the 256 KiB that

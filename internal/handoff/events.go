@@ -48,8 +48,11 @@ func installEvents(hooks *lobby.Hooks, c config.Events) error {
 	}}
 	for _, name := range c.Types {
 		if name != config.EventCancel && name != config.EventFinish {
-			others.Types, hooks.Events = append(others.Types, game.EventType(name)), others
+			others.Types = append(others.Types, game.EventType(name))
 		}
+	}
+	if len(others.Types) > 0 {
+		hooks.Events = others
 	}
 	return nil
 }

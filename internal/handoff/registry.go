@@ -17,7 +17,7 @@ type registry struct {
 	app  string
 }
 
-// The server gets the match token in the answer to its next heartbeat.
+// start ignores the match token, since the server gets it in the answer to its next heartbeat.
 func (r registry) start(ctx context.Context, match game.Match, _ string) (game.Start, error) {
 	server, err := r.take(ctx, match.ID, r.app)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // NewRouter returns a router with the health routes, which answers unknown
-// routes with a [Problem] that says which port this is. Read its path parameters with [Param].
+// routes with a [Problem] that quotes port, a description of it. Read its path parameters with [Param].
 func NewRouter(port string, ready func() error) *chi.Mux {
 	router := chi.NewRouter()
 	router.Use(routeEscaped, middleware.GetHead)

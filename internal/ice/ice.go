@@ -3,7 +3,7 @@ package ice
 
 import (
 	"crypto/hmac"
-	"crypto/sha1" //nolint:gosec // TURN servers take nothing else, and HMAC does not rest on collisions
+	"crypto/sha1" // TURN servers take nothing else, and HMAC does not rest on collisions
 	"encoding/base64"
 	"fmt"
 	"time"

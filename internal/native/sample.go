@@ -33,7 +33,7 @@ func decode(command Command, payload []byte) (request protocol.Request, err erro
 		in.take("the padding", reportPadding)
 		request = &protocol.P2PReport{Address: in.text("the address", uint64(len(in.rest)))}
 	case Start:
-		request = (&protocol.P2PStart{})
+		request = &protocol.P2PStart{}
 		if len(payload) > 0 {
 			in.fail("the payload must be empty")
 		}

@@ -54,7 +54,7 @@ func (t *Translator) Request(command Command, payload []byte) []byte {
 	t.requests++
 	id := t.prefix + strconv.Itoa(t.requests)
 	message, err := translate(id, command, payload)
-	t.pending = (pendingCommand{command, id, err})
+	t.pending = pendingCommand{command, id, err}
 	if err != nil {
 		return fmt.Appendf(nil, `{"id":%q}`, id)
 	}
@@ -150,7 +150,8 @@ func (t *Translator) update(message []byte) {
 	t.show(parts)
 }
 
-// patch looks only at the parts that a patch sets whole. A new room, notice or epoch always is.
+// patch looks only at the parts that a patch replaces whole, which is how a new room, notice or
+// P2P epoch always comes.
 func (t *Translator) patch(message []byte) {
 	var patch protocol.Patch
 	_ = json.Unmarshal(message, &patch)

@@ -16,7 +16,7 @@ const (
 	minHeadroom = 96 << 20
 	// A heap that is far smaller than that is cheap to collect, and gains nothing from more than maxPercent.
 	maxPercent = 800
-	// A process that allocates less than quietBytes a second, for quietFor, is quiet.
+	// A process that allocates less than quietBytes a second, for quietFor seconds, is quiet.
 	quietBytes = 1 << 20
 	quietFor   = 3
 )

@@ -28,7 +28,7 @@ func retryAfter(header http.Header) time.Duration {
 	text := header.Get("Retry-After")
 	seconds, err := strconv.ParseUint(text, 10, 32)
 	if err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second //nolint:gosec // at most 32 bits
+		return time.Duration(seconds) * time.Second
 	}
 	date, err := http.ParseTime(text)
 	if err != nil {

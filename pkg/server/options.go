@@ -20,7 +20,7 @@ import (
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
-// Options are what a program adds to the gateway. With none it is the gateway as released.
+// Options are what a program adds to the gateway. With none, it is the same as the gateway command.
 type Options struct {
 	// Hooks edits the hooks that the config file gives a realm: it may set, wrap or clear each.
 	// Those that the file does not ask for are nil, and that includes Admit if it has no way

@@ -49,8 +49,8 @@ func (c *command) newServer(ctx context.Context, cfg config.Config, client redis
 	if err != nil {
 		return nil, err
 	}
-	// Configs with a jwksUrl rely on a start that asks nobody, as when the studio's own backend
-	// serves it and is deployed at the same time.
+	// Only discovery is checked at the start. A jwksUrl may be served by the studio's own
+	// backend, which can answer 404 while it is being deployed at the same time.
 	if cfg.Auth.Discovery {
 		if err := auth.CheckProvider(cfg.Auth, logger); err != nil {
 			return nil, err

@@ -32,19 +32,19 @@ type runningGame struct {
 	offered  int // seats that are in a ready check
 }
 
-func (s *simulation) start(l *lane, m matchmaker.Match, tickets []*ticket) {
-	measured := measure(l.Mode.Mode, m)
+func (s *simulation) start(q *modeQueue, m matchmaker.Match, tickets []*ticket) {
+	measured := measure(q.Mode.Mode, m)
 	if slices.ContainsFunc(tickets, (*ticket).isMeasured) {
-		l.result.Matches = append(l.result.Matches, measured)
+		q.result.Matches = append(q.result.Matches, measured)
 		if s.Started != nil {
-			s.Started(l.Mode.ID, s.now, m)
+			s.Started(q.Mode.ID, s.now, m)
 		}
 	}
 	for _, t := range tickets {
-		s.play(t, l, measured, m.Region, false)
+		s.play(t, q, measured, m.Region, false)
 	}
 	s.started++
-	if slices.ContainsFunc(l.Mode.Rules, func(r matchmaker.Rule) bool { return r.Kind == "rematch" }) {
+	if slices.ContainsFunc(q.Mode.Rules, func(r matchmaker.Rule) bool { return r.Kind == "rematch" }) {
 		for team, tickets := range m.Teams {
 			for _, t := range tickets {
 				for _, p := range t.Players {
@@ -53,12 +53,12 @@ func (s *simulation) start(l *lane, m matchmaker.Match, tickets []*ticket) {
 			}
 		}
 	}
-	if l.Mode.AutoBackfill && s.Games.Length > 0 {
-		s.runGame(l, m, measured)
+	if q.Mode.AutoBackfill && s.Games.Length > 0 {
+		s.runGame(q, m, measured)
 	}
 }
 
-func (s *simulation) runGame(l *lane, m matchmaker.Match, measured Match) {
+func (s *simulation) runGame(q *modeQueue, m matchmaker.Match, measured Match) {
 	g := &runningGame{
 		Vacancy:  matchmaker.Vacancy{Teams: map[string]int{}, Region: m.Region, Choices: m.Choices},
 		measured: measured, endsAt: s.now.Add(s.Games.Length), luck: rand.New(rand.NewPCG(^s.Seed, uint64(s.started))),
@@ -66,10 +66,10 @@ func (s *simulation) runGame(l *lane, m matchmaker.Match, measured Match) {
 	for team, tickets := range m.Teams {
 		for _, t := range tickets {
 			g.seat(t, team)
-			s.drawLeavers(l, g, t, team, m.Roles)
+			s.drawLeavers(q, g, t, team, m.Roles)
 		}
 	}
-	s.open(l, g, m.EmptySeats...)
+	s.open(q, g, m.EmptySeats...)
 	s.at(g.endsAt, func() { g.Open = nil })
 }
 
@@ -84,7 +84,7 @@ func (g *runningGame) unseat(id string) {
 	g.Players = slices.DeleteFunc(g.Players, func(p matchmaker.Player) bool { return p.ID == id })
 }
 
-func (s *simulation) drawLeavers(l *lane, g *runningGame, t matchmaker.Ticket, team int, roles map[string]string) {
+func (s *simulation) drawLeavers(q *modeQueue, g *runningGame, t matchmaker.Ticket, team int, roles map[string]string) {
 	for _, p := range t.Players {
 		leaves, after := g.luck.Float64() < s.Games.Leavers, g.luck.Float64()*float64(g.endsAt.Sub(s.now))
 		if !leaves {
@@ -96,41 +96,41 @@ func (s *simulation) drawLeavers(l *lane, g *runningGame, t matchmaker.Ticket, t
 			if len(g.Players) == g.offered { // nobody is left, so the game is over
 				g.Open, g.endsAt = nil, s.now
 			} else if !t.NoFill {
-				s.open(l, g, matchmaker.Seat{Team: team, Role: roles[p.ID]})
+				s.open(q, g, matchmaker.Seat{Team: team, Role: roles[p.ID]})
 			}
 		})
 	}
 }
 
 // open has a game ask for more seats, unless it is over.
-func (s *simulation) open(l *lane, g *runningGame, seats ...matchmaker.Seat) {
+func (s *simulation) open(q *modeQueue, g *runningGame, seats ...matchmaker.Seat) {
 	if len(seats) == 0 || !s.now.Before(g.endsAt) {
 		return
 	}
 	if len(g.Open) == 0 && g.offered == 0 {
 		g.Since = s.now
 	}
-	if !slices.Contains(l.wanting, g) {
-		l.wanting = append(l.wanting, g)
+	if !slices.Contains(q.vacancies, g) {
+		q.vacancies = append(q.vacancies, g)
 	}
 	g.Open, s.searchDue = append(slices.Clip(g.Open), seats...), true
 }
 
 // fill lets the running games choose before the search does.
-func (s *simulation) fill(l *lane) {
-	l.wanting = slices.DeleteFunc(l.wanting, func(g *runningGame) bool { return len(g.Open) == 0 })
-	for i := range min(len(l.wanting), gamesPerSearch) {
-		g := l.wanting[i]
-		if len(l.wanting) > gamesPerSearch {
-			g = l.wanting[(s.searches*gamesPerSearch+i)%len(l.wanting)]
+func (s *simulation) fill(q *modeQueue) {
+	q.vacancies = slices.DeleteFunc(q.vacancies, func(g *runningGame) bool { return len(g.Open) == 0 })
+	for i := range min(len(q.vacancies), gamesPerSearch) {
+		g := q.vacancies[i]
+		if len(q.vacancies) > gamesPerSearch {
+			g = q.vacancies[(s.searches*gamesPerSearch+i)%len(q.vacancies)]
 		}
-		for _, f := range l.queue.Fill(s.now, g.Vacancy) {
-			s.offerSeats(l, g, f)
+		for _, f := range q.queue.Fill(s.now, g.Vacancy) {
+			s.offerSeats(q, g, f)
 		}
 	}
 }
 
-func (s *simulation) offerSeats(l *lane, g *runningGame, f matchmaker.Filling) {
+func (s *simulation) offerSeats(q *modeQueue, g *runningGame, f matchmaker.Filling) {
 	var seats []matchmaker.Seat
 	for _, p := range f.Ticket.Players {
 		seat := matchmaker.Seat{Team: f.Team, Role: f.Roles[p.ID]}
@@ -145,15 +145,15 @@ func (s *simulation) offerSeats(l *lane, g *runningGame, f matchmaker.Filling) {
 			s.enqueue(tickets[0])
 			return
 		}
-		s.play(tickets[0], l, g.measured, g.Region, true)
-		s.drawLeavers(l, g, f.Ticket, f.Team, f.Roles)
+		s.play(tickets[0], q, g.measured, g.Region, true)
+		s.drawLeavers(q, g, f.Ticket, f.Team, f.Roles)
 	}
 	failed := func() {
 		for _, p := range f.Ticket.Players {
 			g.unseat(p.ID)
 		}
-		s.open(l, g, seats...)
+		s.open(q, g, seats...)
 		g.offered -= len(seats)
 	}
-	s.runReadyCheck(l, []matchmaker.Ticket{f.Ticket}, passed, failed)
+	s.runReadyCheck(q, []matchmaker.Ticket{f.Ticket}, passed, failed)
 }

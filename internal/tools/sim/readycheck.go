@@ -50,10 +50,10 @@ func (s *simulation) drawReply(t *ticket, deadline time.Duration) (r reply) {
 }
 
 // runReadyCheck asks some tickets, and then calls passed with them or else failed.
-func (s *simulation) runReadyCheck(l *lane, members []matchmaker.Ticket, passed func([]*ticket), failed func()) {
+func (s *simulation) runReadyCheck(q *modeQueue, members []matchmaker.Ticket, passed func([]*ticket), failed func()) {
 	deadline := s.Config.ReadyCheck
-	if l.Mode.ReadyCheck != nil {
-		deadline = *l.Mode.ReadyCheck
+	if q.Mode.ReadyCheck != nil {
+		deadline = *q.Mode.ReadyCheck
 	}
 	var tickets []*ticket
 	var replies []reply
@@ -68,7 +68,7 @@ func (s *simulation) runReadyCheck(l *lane, members []matchmaker.Ticket, passed 
 		takes = max(takes, r.last)
 	}
 	for _, r := range replies {
-		if r.declines && !l.Mode.ReplaceFailed {
+		if r.declines && !q.Mode.ReplaceFailed {
 			takes = min(takes, r.declined)
 		}
 	}
@@ -79,7 +79,7 @@ func (s *simulation) runReadyCheck(l *lane, members []matchmaker.Ticket, passed 
 			}
 		}
 		if slices.ContainsFunc(tickets, func(t *ticket) bool { return t.ended }) {
-			s.cancelMatch(l, tickets)
+			s.cancelMatch(q, tickets)
 			failed()
 		} else {
 			passed(tickets)
@@ -89,15 +89,15 @@ func (s *simulation) runReadyCheck(l *lane, members []matchmaker.Ticket, passed 
 
 // cancelMatch puts the tickets that did not fail the ready check back in the
 // queue.
-func (s *simulation) cancelMatch(l *lane, tickets []*ticket) {
+func (s *simulation) cancelMatch(q *modeQueue, tickets []*ticket) {
 	if slices.ContainsFunc(tickets, (*ticket).isMeasured) {
-		l.result.FailedChecks++
+		q.result.FailedChecks++
 	}
 	for _, t := range tickets {
 		if t.ended {
 			continue
 		}
-		if l.Mode.ReplaceFailed && !s.now.Before(t.keptUntil) {
+		if q.Mode.ReplaceFailed && !s.now.Before(t.keptUntil) {
 			t.keptUntil = s.now.Add(game.AcceptKept)
 		}
 		s.enqueue(t)

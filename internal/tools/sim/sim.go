@@ -60,16 +60,16 @@ func Run(ctx context.Context, o Options) ([]Result, error) {
 	var end time.Time
 	counted := 0
 	for _, stream := range o.Streams {
-		l, err := newLane(stream)
+		q, err := newModeQueue(stream)
 		if err != nil {
 			return nil, err
 		}
-		s.lanes, counted = append(s.lanes, l), counted+len(stream.Tickets)
+		s.modes, counted = append(s.modes, q), counted+len(stream.Tickets)
 		if n := len(stream.Tickets); n > 0 && stream.Tickets[n-1].Since.Add(drainTime).After(end) {
 			end = stream.Tickets[n-1].Since.Add(drainTime)
 		}
 	}
-	s.arrivals = merge(s.lanes)
+	s.arrivals = merge(s.modes)
 	if counted > 0 {
 		s.at(s.arrivals[0].since, func() { s.arrive(0) })
 	}
@@ -82,16 +82,16 @@ func Run(ctx context.Context, o Options) ([]Result, error) {
 			o.Progress(s.ended)
 		}
 	}
-	results := make([]Result, len(s.lanes))
-	for i, l := range s.lanes {
-		results[i] = l.result
+	results := make([]Result, len(s.modes))
+	for i, q := range s.modes {
+		results[i] = q.result
 	}
 	return results, nil
 }
 
 type simulation struct {
 	Options
-	lanes    []*lane
+	modes    []*modeQueue
 	arrivals []*ticket
 	byID     map[string]*ticket // those that have not ended
 	byPlayer map[string]*ticket // likewise
@@ -110,16 +110,16 @@ type simulation struct {
 	ended, started int
 }
 
-// A lane is the state of one stream.
-type lane struct {
+// A modeQueue is the state of one stream.
+type modeQueue struct {
 	Stream
 	queue *matchmaker.Queue
-	// wanting are its games that have open seats, longest waiting first.
-	wanting []*runningGame
-	result  Result
+	// vacancies are its games that have open seats, longest waiting first.
+	vacancies []*runningGame
+	result    Result
 }
 
-func newLane(stream Stream) (*lane, error) {
+func newModeQueue(stream Stream) (*modeQueue, error) {
 	m := stream.Mode
 	queue, err := matchmaker.NewQueue(m.Mode)
 	if err != nil {
@@ -128,7 +128,7 @@ func newLane(stream Stream) (*lane, error) {
 	if m.Search == "tightest" && min(m.Tightest.MaxHold, cmp.Or(m.QueueTimeout, m.Tightest.MaxHold)) > maxHold {
 		return nil, fmt.Errorf("mode %s may hold a ticket back for longer than a simulation's limit of %v: lower tightest.maxHold or queueTimeout", m.ID, maxHold)
 	}
-	return &lane{Stream: stream, queue: queue, result: Result{Fates: make([]Fate, len(stream.Tickets))}}, nil
+	return &modeQueue{Stream: stream, queue: queue, result: Result{Fates: make([]Fate, len(stream.Tickets))}}, nil
 }
 
 // step runs every event of the next instant, and then searches once if a search
@@ -141,12 +141,12 @@ func (s *simulation) step() {
 	if s.searchDue {
 		s.searchDue = false
 		s.searches++
-		for i := range s.lanes {
-			l := s.lanes[(i+s.searches)%len(s.lanes)] // in a cluster, any mode's leader may be first
-			s.fill(l)
-			matches, _ := l.queue.Search(s.now, 0)
+		for i := range s.modes {
+			q := s.modes[(i+s.searches)%len(s.modes)] // in a cluster, any mode's leader may be first
+			s.fill(q)
+			matches, _ := q.queue.Search(s.now, 0)
 			for _, m := range matches {
-				s.runReadyCheck(l, m.Tickets(), func(tickets []*ticket) { s.start(l, m, tickets) }, func() {})
+				s.runReadyCheck(q, m.Tickets(), func(tickets []*ticket) { s.start(q, m, tickets) }, func() {})
 			}
 		}
 	}
@@ -158,9 +158,9 @@ func (s *simulation) step() {
 // short matchEvery is.
 func (s *simulation) scheduleTick() {
 	var due time.Time
-	for _, l := range s.lanes {
-		next, ok := l.queue.NextSearch(s.now.Add(1))
-		if refill := s.now.Add(refillEvery); len(l.wanting) > 0 && l.queue.Len() > 0 && (!ok || refill.Before(next)) {
+	for _, q := range s.modes {
+		next, ok := q.queue.NextSearch(s.now.Add(1))
+		if refill := s.now.Add(refillEvery); len(q.vacancies) > 0 && q.queue.Len() > 0 && (!ok || refill.Before(next)) {
 			next, ok = refill.Truncate(refillEvery), true
 		}
 		if ok && (due.IsZero() || next.Before(due)) {

@@ -131,7 +131,7 @@ seeds:
 		s := simulation{Options: o}
 		for i, script := range scripts {
 			for n, letter := range script {
-				if r := s.drawReply(&ticket{in: []placing{{Ticket: o.Streams[0].Tickets[i]}}, index: i, checks: n + 1}, 15*second); r.declines != (letter == 'n') || r.late != (letter == 's') {
+				if r := s.drawReply(&ticket{in: []entry{{Ticket: o.Streams[0].Tickets[i]}}, index: i, checks: n + 1}, 15*second); r.declines != (letter == 'n') || r.late != (letter == 's') {
 					continue seeds
 				}
 			}
@@ -171,7 +171,7 @@ func TestPlayersFailChecksAsOftenAsTold(t *testing.T) {
 	const n = 20_000
 	var declines, ignores float64
 	for i := range n {
-		if r := s.drawReply(&ticket{in: []placing{{Ticket: party(0, 1)}}, index: i, checks: 1}, second); r.declines {
+		if r := s.drawReply(&ticket{in: []entry{{Ticket: party(0, 1)}}, index: i, checks: 1}, second); r.declines {
 			declines++
 		} else if r.late {
 			ignores++

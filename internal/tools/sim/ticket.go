@@ -15,7 +15,7 @@ type ticket struct {
 	id    string
 	index int // among the arrivals
 	since time.Time
-	in    []placing
+	in    []entry
 	// checks counts the matches that it has been put in. A timeout is void if this
 	// has changed since the timeout was set.
 	checks    int
@@ -23,29 +23,29 @@ type ticket struct {
 	keptUntil time.Time // its players' accept stands until then
 }
 
-// A placing is a ticket as it is in one mode.
-type placing struct {
+// An entry is a ticket as it stands in the queue of one mode.
+type entry struct {
 	matchmaker.Ticket
-	lane *lane
+	mode *modeQueue
 	fate *Fate // nil for one of the Extras
 }
 
 func (t *ticket) players() []matchmaker.Player { return t.in[0].Players }
 
-// merge returns the arrivals of all lanes in order.
-func merge(lanes []*lane) (arrivals []*ticket) {
+// merge returns the arrivals of all queues in order.
+func merge(modes []*modeQueue) (arrivals []*ticket) {
 	shared := map[string]*ticket{}
-	for _, l := range lanes {
-		for i, arrival := range slices.Concat(l.Tickets, l.Extras) {
-			p, key := placing{Ticket: arrival, lane: l}, ""
-			if i < len(l.Tickets) {
-				p.fate = &l.result.Fates[i]
+	for _, q := range modes {
+		for i, arrival := range slices.Concat(q.Tickets, q.Extras) {
+			p, key := entry{Ticket: arrival, mode: q}, ""
+			if i < len(q.Tickets) {
+				p.fate = &q.result.Fates[i]
 			}
-			if len(lanes) > 1 {
+			if len(modes) > 1 {
 				key = Identity(arrival)
 			}
 			t := shared[key]
-			if t == nil || t.in[len(t.in)-1].lane == l {
+			if t == nil || t.in[len(t.in)-1].mode == q {
 				t = &ticket{since: arrival.Since}
 				shared[key], arrivals = t, append(arrivals, t)
 			}
@@ -76,7 +76,7 @@ func (s *simulation) arrive(i int) {
 		p := &t.in[j]
 		p.Ticket = s.complete(p.Ticket, t.id)
 		if p.fate != nil {
-			p.fate.Role, p.fate.Region = p.lane.Mode.Profile(p.Ticket)
+			p.fate.Role, p.fate.Region = p.mode.Mode.Profile(p.Ticket)
 		}
 	}
 	if !s.enqueue(t) {
@@ -124,12 +124,12 @@ func (s *simulation) complete(t matchmaker.Ticket, id string) matchmaker.Ticket 
 func (s *simulation) enqueue(t *ticket) bool {
 	timeout, endless := time.Duration(0), false
 	for _, p := range t.in {
-		if err := p.lane.queue.Add(p.Ticket); err != nil {
-			t.eachFate(func(_ placing, fate *Fate) { fate.Reason = withoutIDs(err.Error(), p.Ticket) })
+		if err := p.mode.queue.Add(p.Ticket); err != nil {
+			t.eachFate(func(_ entry, fate *Fate) { fate.Reason = withoutIDs(err.Error(), p.Ticket) })
 			s.end(t, Refused)
 			return false
 		}
-		timeout, endless = max(timeout, p.lane.Mode.QueueTimeout), endless || p.lane.Mode.QueueTimeout == 0
+		timeout, endless = max(timeout, p.mode.Mode.QueueTimeout), endless || p.mode.Mode.QueueTimeout == 0
 	}
 	s.searchDue = true
 	if checks := t.checks; !endless {
@@ -144,11 +144,11 @@ func (s *simulation) enqueue(t *ticket) bool {
 
 func (t *ticket) dequeue() {
 	for _, p := range t.in {
-		p.lane.queue.Remove(t.id)
+		p.mode.queue.Remove(t.id)
 	}
 }
 
-func (t *ticket) eachFate(visit func(placing, *Fate)) {
+func (t *ticket) eachFate(visit func(entry, *Fate)) {
 	for _, p := range t.in {
 		if p.fate != nil {
 			visit(p, p.fate)
@@ -170,24 +170,24 @@ func (s *simulation) end(t *ticket, outcome Outcome) {
 			delete(s.byPlayer, p.ID)
 		}
 	}
-	t.eachFate(func(_ placing, fate *Fate) {
+	t.eachFate(func(_ entry, fate *Fate) {
 		fate.Outcome, fate.Wait = outcome, s.now.Sub(t.since)
 		s.ended++
 	})
 }
 
 // play ends a ticket that has got into a game of one of its modes.
-func (s *simulation) play(t *ticket, l *lane, match Match, region string, backfilled bool) {
+func (s *simulation) play(t *ticket, q *modeQueue, match Match, region string, backfilled bool) {
 	s.end(t, Elsewhere)
-	t.eachFate(func(p placing, fate *Fate) {
-		if p.lane == l {
+	t.eachFate(func(p entry, fate *Fate) {
+		if p.mode == q {
 			fate.Outcome, fate.Match, fate.Backfilled = Matched, match, backfilled
-			fate.Pings = pingsOf(l.Mode.Mode, p.Ticket, region)
+			fate.Pings = pingsOf(q.Mode.Mode, p.Ticket, region)
 		}
 	})
 }
 
 // isMeasured reports whether t is one of some stream's Tickets, and not only of Extras.
 func (t *ticket) isMeasured() bool {
-	return slices.ContainsFunc(t.in, func(p placing) bool { return p.fate != nil })
+	return slices.ContainsFunc(t.in, func(p entry) bool { return p.fate != nil })
 }

@@ -83,7 +83,7 @@ func (g *generator) addSource(name string, rule matchmaker.Rule, mode *game.Mode
 		about, t.choices = values.String(), max(t.choices, len(values)/2)
 		t.party = func(string) func() any { return constant(values.draw(rng, 1)[0]) }
 	}
-	if shared := t.party; rule.Kind == "different" || rule.Kind == "total" { // friends see to it that they do not clash
+	if shared := t.party; rule.Kind == "different" || rule.Kind == "total" { // each player draws their own value
 		t.party = func(home string) func() any { return func() any { return shared(home)() } }
 	}
 	g.sources = append(g.sources, t)

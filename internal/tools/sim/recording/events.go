@@ -16,9 +16,10 @@ const maxTickets = 10_000_000
 // givingUp are the endings of a ticket that no config would have changed.
 var givingUp = []string{"cancelled", "disconnected", "signed-out", "roster-changed"}
 
-// FromEvents is [Load] for a history, whose events of one type each visits, oldest first. It also returns the
-// [sim.Options.Patience] of the tickets. As in a recording, a ticket that carries on the wait of one that timed
-// out is left out, since the simulation decides who times out.
+// FromEvents is [Load] for a history. The function each must pass the history's events of one type to
+// its callback, oldest first. FromEvents also returns the [sim.Options.Patience] of the tickets. As in a
+// recording, it leaves out a ticket that carries on the wait of one that timed out, since the simulation
+// decides who times out.
 func FromEvents(each func(game.EventType, func(game.Event) error) error) (map[string][]matchmaker.Ticket, map[string]time.Duration, error) {
 	tickets, count := map[string][]matchmaker.Ticket{}, 0
 	waited, patience := map[string]int64{}, map[string]time.Duration{}

@@ -3,8 +3,6 @@ package report
 import (
 	"math"
 	"strings"
-
-	"github.com/foyer/foyer/internal/tools/sim"
 )
 
 // Figures are a report as it goes into JSON. A figure's key is its name in camel case, and one
@@ -29,17 +27,12 @@ type RunFigures struct {
 func (r Report) Figures() Figures {
 	all := Figures{Mode: r.Mode, About: r.Details()}
 	for _, run := range r.runs {
-		figures := RunFigures{Config: run.File, Overall: valuesOf(r.whole(run), overallMetrics), By: map[string][]map[string]any{}, Refusals: map[string]int{}}
+		figures := RunFigures{Config: run.File, Overall: valuesOf(r.whole(run), overallMetrics), By: map[string][]map[string]any{}, Refusals: countRefusals(run)}
 		for _, b := range r.breakdowns {
 			for _, g := range b.groups {
 				values := valuesOf(g.summary(run), append([]metric{waitMean}, b.metrics...))
 				values["name"] = g.name
 				figures.By[camelCase(b.title)] = append(figures.By[camelCase(b.title)], values)
-			}
-		}
-		for _, fate := range run.Fates {
-			if fate.Outcome == sim.Refused {
-				figures.Refusals[fate.Reason]++
 			}
 		}
 		all.Runs = append(all.Runs, figures)

@@ -146,13 +146,19 @@ func (r Report) table(b breakdown) Table {
 	return t
 }
 
-func refusals(prefix string, run Run) (lines []string) {
+// countRefusals returns how many tickets were refused for each reason.
+func countRefusals(run Run) map[string]int {
 	counts := map[string]int{}
 	for _, fate := range run.Fates {
 		if fate.Outcome == sim.Refused {
 			counts[fate.Reason]++
 		}
 	}
+	return counts
+}
+
+func refusals(prefix string, run Run) (lines []string) {
+	counts := countRefusals(run)
 	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	others := 0
 	for i, reason := range reasons {
