@@ -1,6 +1,7 @@
 // Command gen writes everything that follows from pkg/protocol: the JavaScript
-// and C# types, the parts of each client's state, its plain request methods and
-// message events, and the reference tables in docs/. Run it with `make generate`.
+// and C# types; the state, plain request methods and message events of the Go,
+// JavaScript, C# and GDScript clients; and the reference tables in docs/. Run it
+// with `make generate`.
 //
 // It reads the two registries, the fields of State and the Close constants, and
 // every type that those lead to. The first paragraph of a doc comment appears in
@@ -18,6 +19,10 @@
 //	//foyer:method SetReady(ready=true)      has a default, except in Go
 //	//foyer:method Accept(matchId=match.id)  defaults to a field of a part, except in Go
 //	//foyer:method Ping() for go             exists only in the listed clients: go, js, csharp, gdscript
+//
+// The methods of a query return a field of the message ok, named by its JSON name:
+//
+//	//foyer:returns standing
 //
 // A message from the server becomes an event in each client. A request or a message
 // that needs more than that is marked instead, and gets no method or event:

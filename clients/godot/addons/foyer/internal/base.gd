@@ -104,7 +104,7 @@ func now() -> int:
 	return _session.lobby_time()
 
 
-## Signs in or resumes, and stays connected. It fails if the lobby turns the player away for good.
+## Signs in or resumes, and stays connected. It fails if the lobby turns the player away, or the url is wrong.
 func open() -> FoyerRequest:
 	return _session.start()
 
