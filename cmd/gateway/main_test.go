@@ -15,16 +15,7 @@ func TestMain(m *testing.M) { programtest.Main(m, main) }
 
 func expectOK(t *testing.T, url, key string) {
 	t.Helper()
-	request, _ := http.NewRequest(http.MethodGet, url, nil)
-	request.Header.Set("Authorization", "Bearer "+key)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		t.Errorf("%s: %s", url, response.Status)
-	}
+	programtest.Get(t, url, key, http.StatusOK)
 }
 
 func TestDevPlaysMatchesAndPrintsAKeyThatWorks(t *testing.T) {

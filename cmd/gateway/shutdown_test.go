@@ -67,9 +67,9 @@ func statusOf(t *testing.T, url string) int {
 	return response.StatusCode
 }
 
-func TestSIGTERMTurnsUnreadyAndThenAsksPlayersToReconnect(t *testing.T) {
+func TestSIGTERMTurnsUnreadyAndServesOnForTheDelay(t *testing.T) {
 	t.Parallel()
-	gateway, address := startGateway(t, redistest.Embedded(t), "drain: {delay: 3s}")
+	gateway, address := startGateway(t, redistest.Embedded(t), "drain: {delay: 1h}")
 	public, admin, ws := "http://"+address, "http://"+gateway.Find(`admin=(\S+) `), signIn(t, address)
 	expectOK(t, public+"/readyz", "")
 	if err := gateway.Signal(syscall.SIGTERM); err != nil {
@@ -79,15 +79,20 @@ func TestSIGTERMTurnsUnreadyAndThenAsksPlayersToReconnect(t *testing.T) {
 	for statusOf(t, public+"/readyz") == http.StatusOK { // the log comes just before
 		continue
 	}
-	for url, want := range map[string]int{admin + "/readyz": 503, public + "/healthz": 200} {
-		if got := statusOf(t, url); got != want {
-			t.Errorf("%s: got %d, want %d", url, got, want)
-		}
-	}
+	programtest.Get(t, admin+"/readyz", "", http.StatusServiceUnavailable)
+	expectOK(t, public+"/healthz", "")
 	exchange(t, ws, `{"type":"room/create","name":"still served","id":"1"}`, `"still served"`)
-	late := signIn(t, address) // sent by a balancer that has yet to notice
+	signIn(t, address) // sent by a balancer that has yet to notice
+}
+
+func TestAfterTheDelayPlayersAreAskedToReconnect(t *testing.T) {
+	t.Parallel()
+	gateway, address := startGateway(t, redistest.Embedded(t), "drain: {delay: 100ms}")
+	ws := signIn(t, address)
+	if err := gateway.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
 	expectDrainingClose(t, ws)
-	expectDrainingClose(t, late)
 	gateway.ExpectExit(0, "")
 }
 

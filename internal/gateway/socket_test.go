@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/foyer/foyer/internal/config"
+	"github.com/foyer/foyer/internal/testkit/lobbytest"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
@@ -144,15 +146,48 @@ func TestASlowReaderIsClosedWithoutDelayingOthers(t *testing.T) {
 	}
 }
 
+// pingUntilTheSilentAreClosed stands in for the timers of two sockets, of which one answers. It
+// sends each ping once the last has been answered, so a slow machine cannot make that client look dead.
+func (r *rig) pingUntilTheSilentAreClosed(ctx context.Context) error {
+	waitFor := func(want int, holds func(*socket) bool) {
+		for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+			count := 0
+			r.eachSocket(func(s *socket) {
+				if holds(s) {
+					count++
+				}
+			})
+			if count == want {
+				return
+			}
+		}
+	}
+	waitFor(0, func(s *socket) bool { return s.handling.Load() })
+	for range maxUnansweredPings + 1 {
+		r.eachSocket((*socket).ping)
+		waitFor(1, func(s *socket) bool { return s.unanswered.Load() == 0 })
+	}
+	return nil
+}
+
 func TestPingsKeepTheLivingAndFindTheDead(t *testing.T) {
 	t.Parallel()
-	r := start(t, config.Default(), func(g *Gateway) { g.pingEvery = 250 * time.Millisecond })
+	r := start(t, config.Default(), func(g *Gateway) { g.pingEvery = time.Hour })
 	ann, bob := r.room()
-	// Reading answers pings, and only ann reads. She has been quiet for longer.
-	ann.awaitRoom(bobDropped)
+	lobbytest.Go(t, r.pingUntilTheSilentAreClosed)
+	ann.awaitRoom(bobDropped) // Reading answers pings, and only ann reads.
 	ann.do(`"type":"room/ready","ready":true`)
 	bob.SetPingHandler(func(string) error { return nil })
 	bob.expectClose(protocol.CloseTooSlow, "pings")
+}
+
+func TestPingsRepeatByThemselves(t *testing.T) {
+	t.Parallel()
+	c := config.Default()
+	c.HelloTimeout = time.Hour
+	silent, _ := start(t, c, func(g *Gateway) { g.pingEvery = 10 * time.Millisecond }).dial("", nil)
+	silent.SetPingHandler(func(string) error { return nil })
+	silent.expectClose(protocol.CloseTooSlow, "pings")
 }
 
 func TestAClientsPingIsAnswered(t *testing.T) {

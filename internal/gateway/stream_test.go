@@ -12,6 +12,7 @@ import (
 
 	"github.com/foyer/foyer/internal/config"
 	"github.com/foyer/foyer/internal/native"
+	"github.com/foyer/foyer/internal/testkit/lobbytest"
 	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/pkg/protocol"
 )
@@ -247,7 +248,9 @@ func TestStreamsAreDrained(t *testing.T) {
 
 func TestPingsFindADeadStream(t *testing.T) {
 	eachTransport(t, func(t *testing.T, transport string) {
-		ann, bob := start(t, config.Default(), func(g *Gateway) { g.pingEvery = 400 * time.Millisecond }).listen(transport).room()
+		r := start(t, config.Default(), func(g *Gateway) { g.pingEvery = time.Hour })
+		ann, bob := r.listen(transport).room()
+		lobbytest.Go(t, r.pingUntilTheSilentAreClosed)
 		ann.awaitRoom(bobDropped) // reading answers pings, and only ann reads
 		ann.do(`"type":"room/ready","ready":true`)
 		bob.ignoresPings = true

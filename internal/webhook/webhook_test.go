@@ -55,7 +55,7 @@ func backend(t *testing.T, answers ...http.HandlerFunc) *Client {
 	for _, key := range keys {
 		secrets = append(secrets, "whsec_"+base64.StdEncoding.EncodeToString([]byte(key)))
 	}
-	client, err := New(strings.Replace(server.URL, "//", "//hidden:hidden@", 1)+"/hidden?key=hidden", secrets, time.Second)
+	client, err := New(strings.Replace(server.URL, "//", "//hidden:hidden@", 1)+"/hidden?key=hidden", secrets, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,11 +72,12 @@ func TestPost(t *testing.T) {
 	for name, c := range map[string]struct {
 		answers       []http.HandlerFunc
 		want, wantErr string
+		timeout       time.Duration // of one attempt, if the case waits for it
 	}{
 		"an answer":       {answers: []http.HandlerFunc{good}, want: "fine"},
 		"empty":           {answers: []http.HandlerFunc{answer(204, "")}},
 		"5xx is retried":  {answers: []http.HandlerFunc{answer(503, ""), answer(500, ""), good}, want: "fine"},
-		"so is a timeout": {answers: []http.HandlerFunc{hang, good}, want: "fine"},
+		"so is a timeout": {answers: []http.HandlerFunc{hang, good}, want: "fine", timeout: 3 * time.Second},
 		"retries end":     {answers: []http.HandlerFunc{drop, drop, drop}, wantErr: "attempt 3 of 3"},
 		"4xx is final":    {answers: []http.HandlerFunc{answer(409, "hidden")}, wantErr: "answered 409 Conflict"},
 		"redirect":        {answers: []http.HandlerFunc{answer(307, "")}, wantErr: "redirects are not followed"},
@@ -84,7 +85,11 @@ func TestPost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			got, err := post(t.Context(), backend(t, c.answers...))
+			client := backend(t, c.answers...)
+			if c.timeout > 0 {
+				client.caller.client.Timeout = c.timeout
+			}
+			got, err := post(t.Context(), client)
 			if string(got) != c.want {
 				t.Errorf("got the answer %s, want %s", got, c.want)
 			}

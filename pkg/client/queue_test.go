@@ -1,8 +1,11 @@
 package client_test
 
 import (
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"github.com/foyer/foyer/pkg/client"
 	"github.com/foyer/foyer/pkg/game"
@@ -38,12 +41,16 @@ func TestLeavingTheQueueCallsARetryOff(t *testing.T) {
 
 func TestARefusedRetryIsReported(t *testing.T) {
 	r := newRig(t, timesOutAtOnce)
-	ann := r.join("ann", retrying(3*time.Second))
-	r.room(ann)
-	r.ok(ann.SetReady(r.ctx, true))
+	ann := r.join("ann", retrying(time.Millisecond))
+	var joins atomic.Int32
+	ann.intercept(func(frame string, player *websocket.Conn) string {
+		if isA("queue/join", frame) && joins.Add(1) > 1 {
+			refuse(protocol.NotReady)(frame, player)
+			return ""
+		}
+		return frame
+	})
 	r.ok(ann.JoinQueue(r.ctx, "duel"))
-	ann.until(func(s client.State) bool { return s.Retrying })
-	r.ok(ann.SetReady(r.ctx, false))
 	ann.isTold(protocol.NotReady)
 	r.equal(ann.State().Retrying, false)
 }

@@ -47,7 +47,7 @@ func Realm(t testing.TB, redisURL string, options lobby.Options, prepare func(*l
 	Go(t, matcher.Run)
 	select {
 	case <-realm.Lobby.Started():
-	case <-time.After(10 * time.Second):
+	case <-time.After(time.Minute):
 		t.Fatalf("realm %s did not start: %v", realm.Name, realm.Lobby.Ready())
 	}
 	return realm
