@@ -8,6 +8,7 @@ history: {url: "sqlite:/var/lib/foyer/history.db"}
 
 # A page to try the lobby with, at the server's own address.
 lobbyScreen: true
+screen: {hide: [servers]}
 
 # There is no other gateway to move to, so a restart is quick, and players' places outlast it.
 drain: {timeout: 5s}

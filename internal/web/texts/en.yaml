@@ -346,7 +346,7 @@ error.conflict: "Something has changed in the meantime. Please try again."
 error.no-history: "Past games cannot be shown right now."
 error.state-lost: "You were away for too long to keep your place."
 # Where the action says more than the code alone.
-error.connect.other: "The lobby cannot be reached at this address."
+error.connect.bad-address: "There is no lobby at this address. Check the link."
 error.connect.unauthorized: "Your sign-in was not accepted. It may have expired, so sign in again."
 error.connect.version-mismatch: "The game has been updated. Reload this page."
 error.connect.closed: "The connection was closed."
