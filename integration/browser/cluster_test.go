@@ -63,6 +63,7 @@ func TestTwoPlayersOnTwoGatewaysGoFromACodeToAResult(t *testing.T) {
 	ann.see("[role=alert]", "Your sign-in was not accepted")
 	ann.look("refused")
 	ann.do(chromedp.Evaluate[chromedp.Void](`location.hash = 'token=` + d.Token("ann") + `'`))
+	ann.fill("name", "Ann\r")
 	ann.see(".empty", "No open rooms")
 	await[bool](ann, `location.hash === ''`)
 	ann.fill("code", "ZZZZZZ\r")

@@ -158,7 +158,7 @@ func (p *page) click(label string) {
 			return {X, Y};
 		})()`, label)
 		p.do(chromedp.MouseClickXY(at.X, at.Y))
-		if await[string](p, `window.missed ? 'missed' : 'hit'`) == "hit" {
+		if await[string](p, `window.missed ? 'missed' : 'hit'`) == "hit" { // also after a reload
 			return
 		}
 	}

@@ -110,7 +110,7 @@ modes: [{id: duel, teams: 2, teamSize: 1}, {id: coop, teams: 1, teamSize: 3, coo
 	ann.see("h1", "Open raid")
 	ann.click("Join team 2")
 	ann.click("Your profile: Ann")
-	ann.fill("motto", hostile("GG"))
+	ann.fill("my-motto", hostile("GG"))
 	ann.look("profile")
 	ann.fill("name", hostile("Annie")+"\r")
 	dee.Await("ann's new name, motto and team", func(s client.State) bool {

@@ -129,5 +129,5 @@ func TestAGuestIsRememberedAndThePageIsSmallAndUnbranded(t *testing.T) {
 
 	t.Log("an address that can never work is not tried for ever")
 	lost := open(browser, t, url+"?realm=nowhere", "WebSocket", "404")
-	lost.see("h1", "Not connected")
+	lost.see("[role=alert]", "no lobby at this address")
 }

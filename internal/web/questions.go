@@ -23,7 +23,7 @@ type question struct {
 	Default  any      `json:"default,omitempty"`
 	Required bool     `json:"required,omitempty"`
 	// Limit is the highest ping with which a player can ever be matched.
-	Limit float64 `json:"limit,omitempty"`
+	Limit *float64 `json:"limit,omitempty"`
 }
 
 // questionsOf returns a question for each attribute that the mode's rules read and that a client may set.
@@ -75,8 +75,8 @@ func (q *question) fit(rule matchmaker.Rule, mode *game.Mode, cfg config.Config)
 		if len(regions) > 0 {
 			q.Kind = "ping"
 		}
-		if rule.Until == 0 {
-			q.Limit = rule.Max.At(math.MaxInt64)
+		if rule.Until == 0 && len(rule.Max) > 0 {
+			q.Limit = new(rule.Max.At(math.MaxInt64))
 		}
 	}
 	emptyMeansAny := slices.Contains([]string{"roles", "side", "overlap"}, rule.Kind)

@@ -55,10 +55,9 @@ type Friend struct {
 }
 
 func settingsOf(cfg config.Config, dev *Dev) settings {
-	words := texts.With(cfg.Screen.Texts)
 	s := settings{
 		Guests: cfg.Auth.Guests, Profiles: cfg.Profiles,
-		Title: cmp.Or(cfg.Screen.Title, words["page.title"]), Language: cfg.Screen.Language, Texts: words,
+		Title: cmp.Or(cfg.Screen.Title, "Lobby"), Language: cfg.Screen.Language, Texts: texts.With(cfg.Screen.Texts),
 		Hide: cfg.Screen.Hide, Pings: cfg.Screen.Pings,
 		Presence: cfg.Presence, Queries: cfg.PlayerQueries,
 		MaxPlayers: cfg.MaxRoomPlayers, MaxSpectators: cfg.MaxRoomSpectators, MaxName: cfg.NameMax, MaxChat: cfg.ChatMax,

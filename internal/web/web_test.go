@@ -106,7 +106,7 @@ func TestAReplacedTextLosesItsEnglishPluralForms(t *testing.T) {
 func TestTheTextsAreThoseThatThePageUses(t *testing.T) {
 	paths, _ := filepath.Glob("screen/*.js")
 	var source strings.Builder
-	for _, path := range append(paths, "page.html", "settings.go") {
+	for _, path := range append(paths, "page.html") {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -27,6 +27,8 @@ import { Stage } from './stage.js';
 const TOAST_MS = 6000;
 const MAX_ANNOUNCEMENTS = 3;
 
+const fragment = () => new URLSearchParams(location.hash.slice(1));
+
 export class App {
   /**
    * @param {Script} script
@@ -84,10 +86,10 @@ export class App {
     this.readFragment();
     if (script.token && !identity.token) await identity.useScript(script.token);
     addEventListener('hashchange', () => {
-      const { token } = identity;
+      // A token may be another player's, of whom nothing on this page is true.
+      if (fragment().has('token')) return location.reload();
       this.readFragment();
-      if (identity.token !== token && identity.name) this.signIn();
-      else if (this.state.status === 'connected') this.followLink();
+      if (this.state.status === 'connected') this.followLink();
     });
     // A page in the back/forward cache would keep its socket open, and the player would seem to be online.
     addEventListener('pagehide', () => this.client.close());
@@ -145,10 +147,9 @@ export class App {
   }
 
   async signIn() {
-    this.client.close();
-    const client = this.newClient();
+    const client = this.newClient(); // with the name and the token as they are now
     const welcomed = client.connect();
-    this.set({ client, failure: '', dialog: null });
+    this.set({ client });
     try {
       await welcomed;
     } catch {
@@ -163,9 +164,9 @@ export class App {
 
   /** Reads the token and the codes in the address, and removes them from it. A fragment reaches no server's log. */
   readFragment() {
-    const fragment = new URLSearchParams(location.hash.slice(1));
-    this.link = { room: fragment.get('join') ?? this.link.room, party: fragment.get('party') ?? this.link.party };
-    if (fragment.has('token')) this.identity.useLink(fragment.get('token') ?? '');
+    const given = fragment();
+    this.link = { room: given.get('join') ?? this.link.room, party: given.get('party') ?? this.link.party };
+    if (given.has('token')) this.identity.useLink(given.get('token') ?? '');
     history.replaceState(null, '', location.pathname + location.search);
   }
 
@@ -174,6 +175,11 @@ export class App {
     this.link = { room: '', party: '' };
     if (party && party !== this.state.party?.code) await this.attempt(this.client.joinParty(party), 'party');
     if (room && room !== this.state.room?.code) await joinRoom(this, { code: room });
+  }
+
+  /** For when the config may have changed. If this fails, the old settings serve. */
+  refreshSettings() {
+    loadSettings().then(this.draw, () => {});
   }
 
   newClient() {
@@ -206,6 +212,7 @@ export class App {
     });
     client.on('notice', (notice) => this.tell(describeNotice(notice)));
     client.on('error', (error) => {
+      if (client.state.status === 'closed' && error.code === 'unauthorized') identity.forgetLink();
       if (client.state.status === 'closed') this.set({ failure: explain(error, 'connect') });
       else if (error.code === 'state-lost') this.tell(explain(error), true);
     });
@@ -218,9 +225,7 @@ export class App {
    */
   follow(state, before) {
     if (state.room?.id !== before.room?.id) Object.assign(this, { dialog: null, page: 'play' });
-    if (before.playerId && JSON.stringify(state.modes) !== JSON.stringify(before.modes)) {
-      loadSettings().then(this.draw, () => {}); // The old settings serve until the next change.
-    }
+    if (before.playerId && JSON.stringify(state.modes) !== JSON.stringify(before.modes)) this.refreshSettings();
     if (before.status === 'reconnecting' && state.status === 'connected') this.queuer.signedIn();
     this.chat.follow(state, before);
     this.stage.follow(state);

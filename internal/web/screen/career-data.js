@@ -1,5 +1,6 @@
 // Fetches the player's ratings and recent games.
 
+import { patiently } from './patiently.js';
 import { explain } from './problems.js';
 import { mayAsk, poolOf } from './settings.js';
 
@@ -70,22 +71,5 @@ export class Career {
       this.failure = explain(/** @type {Error} */ (error));
     }
     this.app.draw();
-  }
-}
-
-/**
- * Makes a query, and once more after the wait that a rate limit asks for. A game with many modes has
- * more ratings than a player may ask for at once.
- * @template T
- * @param {() => Promise<T>} query
- */
-export async function patiently(query) {
-  try {
-    return await query();
-  } catch (error) {
-    const { code, retryAfterMs } = /** @type {import('/client/index.js').LobbyError} */ (error);
-    if (code !== 'rate-limited') throw error;
-    await new Promise((resolve) => setTimeout(resolve, retryAfterMs));
-    return query();
   }
 }

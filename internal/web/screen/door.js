@@ -1,6 +1,6 @@
 // What a player sees until they are signed in.
 
-import { form } from '../ui/controls.js';
+import { button, form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { nameField } from './profile.js';
 import { settings } from './settings.js';
@@ -22,7 +22,7 @@ function contents(app) {
     return [heading(t('door.connecting')), h('span.spinner'), h('p.muted', { role: 'status' }, t('door.connectingAdvice'))];
   }
   if (failure) {
-    return [heading(t('door.failed')), h('p.banner.bad', { role: 'alert' }, failure), form('stack', () => app.signIn(), h('button.primary', {}, t('common.retry')))];
+    return [heading(t('door.failed')), h('p.banner.bad', { role: 'alert' }, failure), button(t('common.retry'), () => location.reload(), { class: 'primary' })];
   }
   /** @param {Record<string, string>} values */
   const enter = ({ name }) => {

@@ -7,8 +7,8 @@
 let opener = null;
 
 /**
- * Runs a change of the page. If that removes the focused control, the focus goes back to what opened
- * the dialog, or else to the nearest part of the page that is left.
+ * Runs a change of the page. If that moves the focused control, it gets the focus again. If that removes it, the
+ * focus goes back to what opened the dialog, or else to the nearest part of the page that is left.
  * @param {() => void} change
  */
 export function keepingFocus(change) {
@@ -17,8 +17,8 @@ export function keepingFocus(change) {
   const panel = focused?.closest('section');
   if (!dialog) opener = focused;
   change();
-  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
-  const candidates = [dialog && opener, panel?.querySelector('h2'), document.querySelector('h1')];
+  if (focused === document.body || document.activeElement !== document.body) return;
+  const candidates = [focused, dialog && opener, panel?.querySelector('h2'), document.querySelector('h1')];
   for (const candidate of candidates) {
     if (candidate instanceof HTMLElement) candidate.focus({ preventScroll: true });
     if (document.activeElement !== document.body) return;

@@ -21,6 +21,14 @@ export class Identity {
     return this.token || settings.dev ? inTab : inBrowser;
   }
 
+  /**
+   * Returns the key under which something of this player's is saved, apart from another's who used this tab.
+   * @param {string} what
+   */
+  keyOf(what) {
+    return `${what}:${claimsOf(this.token).sub ?? ''}`;
+  }
+
   get maySignIn() {
     return settings.guests || this.token !== '';
   }
@@ -34,19 +42,24 @@ export class Identity {
   }
 
   get name() {
-    return this.fixedName || (this.chosenName ?? this.saved.load('name', ''));
+    return this.fixedName || (this.chosenName ?? this.saved.load(this.keyOf('name'), ''));
   }
 
   set name(chosen) {
     /** @private @type {string | undefined} */
     this.chosenName = chosen;
-    this.saved.save('name', chosen);
+    this.saved.save(this.keyOf('name'), chosen);
   }
 
   /** @param {string} token */
   useLink(token) {
     this.token = token;
     inTab.save('token', token);
+  }
+
+  /** Keeps a token that the lobby has refused from being tried again after a reload. */
+  forgetLink() {
+    inTab.save('token', '');
   }
 
   /** @param {() => string | Promise<string>} source It may give nothing, for a player who is not signed in. */

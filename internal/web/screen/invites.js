@@ -24,12 +24,11 @@ export function invites(app) {
 }
 
 /**
- * A player who is alone in a party or a room loses nothing by leaving it for another.
+ * A player who is alone in a party loses nothing by leaving it for another.
  * @param {App} app
  * @param {import('/client/index.js').Invite} invite
  */
-async function accept({ client, state: { party, room } }, { id, target }) {
+async function accept({ client, state: { party } }, { id, target }) {
   if (target === 'party' && party?.members.length === 1) await client.leaveParty();
-  if (target !== 'party' && room?.members.length === 1) await client.leaveRoom();
   await client.acceptInvite(id);
 }

@@ -2,7 +2,7 @@
 
 import { button, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { patiently } from './career-data.js';
+import { patiently } from './patiently.js';
 import { explain } from './problems.js';
 import { label, number, t } from './texts.js';
 import { badge, empty, heading, modeName, nameOf, pending } from './widgets.js';
@@ -12,7 +12,7 @@ import { badge, empty, heading, modeName, nameOf, pending } from './widgets.js';
 
 const ROWS = 25;
 /** The most ids that go into one query, so that it fits in a message however long they are. */
-const MAX_FRIENDS = 100;
+const IDS_PER_QUERY = 100;
 
 /** The part of a leaderboard that is shown. */
 export class Board {
@@ -32,20 +32,32 @@ export class Board {
 
   /** @param {Partial<Selection>} changes */
   async load(changes) {
-    const { client, state, friends } = this.app;
+    const { state } = this.app;
     const selection = { ...this.selection, cursor: '', ...changes };
     if (!state.modes.some(({ id }) => id === selection.mode)) selection.mode = state.modes[0].id;
     Object.assign(this, { selection, page: null, failure: '' });
     this.app.draw();
-    const { mode, view, season, cursor } = selection;
-    const me = state.playerId ?? '';
-    const part = view === 'around' ? { around: me }
-      : view === 'friends' ? { players: [me, ...friends.all.slice(0, MAX_FRIENDS).map(({ id }) => id)] } : { cursor: cursor || undefined };
-    const outcome = await patiently(() => client.getLeaderboard({ mode, season: season || undefined, limit: ROWS, ...part }))
-      .then((page) => ({ page, seasons: season ? this.seasons : page.season }), (error) => ({ failure: explain(error) }));
+    const outcome = await this.fetch(selection)
+      .then((page) => ({ page, seasons: selection.season ? this.seasons : page.season }), (error) => ({ failure: explain(error) }));
     if (this.selection !== selection) return; // The player has asked for another meanwhile.
     Object.assign(this, outcome);
     this.app.draw();
+  }
+
+  /**
+   * @private
+   * @param {Selection} selection
+   * @returns {Promise<import('/client/index.js').Leaderboard>}
+   */
+  async fetch({ mode, view, season, cursor }) {
+    const { client, state, friends } = this.app;
+    const me = state.playerId ?? '';
+    const ask = (/** @type {object} */ part) => patiently(() => client.getLeaderboard({ mode, season: season || undefined, limit: ROWS, ...part }));
+    if (view !== 'friends') return ask(view === 'around' ? { around: me } : { cursor: cursor || undefined });
+    const ids = [me, ...friends.all.map(({ id }) => id)];
+    const pages = [];
+    while (ids.length > 0) pages.push(await ask({ players: ids.splice(0, IDS_PER_QUERY) }));
+    return { ...pages[0], items: pages.flatMap(({ items }) => items ?? []).sort((a, b) => a.rank - b.rank) };
   }
 }
 

@@ -13,7 +13,7 @@ export function openProfile(app) {
   const draft = new Draft(app, settings.personal ?? []);
   /** @param {string} name */
   const save = async (name) => {
-    await app.queuer.answer(draft.answers);
+    await app.queuer.answer(draft.questions, draft.answers);
     if (name === app.identity.name.trim()) return;
     await app.client.setName(name);
     app.identity.name = name;

@@ -54,12 +54,14 @@ function fitting({ kind, options }, answer) {
 }
 
 /**
- * The attributes of a control that reports what is typed into it.
+ * The attributes of a control that reports what is typed into it. Its name is kept apart from those of a form's other controls.
  * @param {string} name
  * @param {string | number | null | undefined} value
  * @param {(text: string) => void} typed
  */
-const typing = (name, value, typed) => ({ name, value, oninput: (/** @type {{target: HTMLInputElement}} */ event) => typed(event.target.value.trim()) });
+const typing = (name, value, typed) => ({
+  name: `my-${name}`, value, oninput: (/** @type {{target: HTMLInputElement}} */ event) => typed(event.target.value.trim()),
+});
 
 /**
  * @param {string} title

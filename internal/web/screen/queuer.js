@@ -1,6 +1,7 @@
 // Gets a player into a queue: it keeps their answers and pings, gives them to the lobby as attributes, and joins.
 
 import { LobbyError } from '/client/index.js';
+import { patiently } from './patiently.js';
 import { measure } from './pings.js';
 import { inTab } from './saved.js';
 import { settings } from './settings.js';
@@ -47,43 +48,55 @@ export class Queuer {
    */
   async signedIn() {
     const { app } = this;
-    this.answers = { ...app.identity.saved.load('answers', {}), ...this.answers };
-    const questions = [...Object.values(settings.modes).flatMap((mode) => mode.questions ?? []), ...(settings.personal ?? [])];
-    const saved = questions.filter(({ attribute, kind }) => kind !== 'ping' && attribute in this.answers);
-    // A refusal is left for when the player next queues: they may be in a queue now, or the config may have changed.
-    const offer = (/** @type {Record<string, unknown>} */ attributes) =>
-      Object.keys(attributes).length > 0 && app.client.setAttributes(attributes).catch(() => {});
-    offer(Object.fromEntries(saved.map(({ attribute }) => [attribute, this.answers[attribute]])));
-    offer(await this.pingAttributes(questions));
+    this.answers = { ...app.identity.saved.load(app.identity.keyOf('answers'), {}), ...this.answers };
+    const questions = [...questionsFor(Object.keys(settings.modes)), ...(settings.personal ?? [])];
+    const saved = questions.filter(({ attribute, kind }) => kind !== 'ping' && attribute in this.answers).map(({ attribute }) => [attribute, this.answers[attribute]]);
+    // One at a time, so that an answer which the config no longer allows loses no other. A refusal is
+    // left for when the player next makes their choices.
+    const offer = async (/** @type {any[][]} */ entries) => {
+      for (const [attribute, value] of entries) await patiently(() => app.client.setAttributes({ [attribute]: value })).catch(() => {});
+    };
+    await offer(saved);
+    await offer(Object.entries(await this.pingAttributes(questions)));
   }
 
   /**
-   * Gives the lobby these answers, and keeps them once it has taken them.
+   * Gives the lobby these answers and any pings that the questions ask for, and keeps the answers once it has taken them.
+   * @param {Question[]} questions
    * @param {Record<string, any>} answers Null clears one.
    */
-  async answer(answers) {
-    if (Object.keys(answers).length === 0) return;
-    await this.app.client.setAttributes(answers);
-    this.answers = { ...this.answers, ...answers };
-    this.app.identity.saved.save('answers', this.answers);
-  }
-
-  /** @param {Request} request */
-  async join(request) {
-    const { client } = this.app;
-    const questions = questionsFor(request.modes);
+  async answer(questions, answers) {
+    const { client, identity } = this.app;
     const pings = await this.pingAttributes(questions);
-    for (const { attribute, kind, required, limit = Infinity } of questions) {
-      if (kind !== 'ping') continue;
+    for (const { attribute, required, limit = Infinity } of questions.filter(({ kind }) => kind === 'ping')) {
       const best = Math.min(...Object.values(pings[attribute] ?? {}));
       if (best === Infinity ? required : best > limit) {
         this.measuredAt = -Infinity; // so that another try measures afresh
         throw new LobbyError(best === Infinity ? 'no-ping' : 'high-ping', `the best ping is ${best} ms`);
       }
     }
-    if (Object.keys(pings).length > 0) await client.setAttributes(pings);
+    const attributes = { ...answers, ...pings };
+    if (Object.keys(attributes).length > 0) await client.setAttributes(attributes);
+    this.answers = { ...this.answers, ...answers };
+    identity.saved.save(identity.keyOf('answers'), this.answers);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Record<string, any>} [answers]
+   * @param {() => boolean} [wanted] Measuring takes a moment, in which the player may think better of it.
+   */
+  async join(request, answers = {}, wanted = () => true) {
+    const { client } = this.app;
     const options = request.noFill ? { noFill: true } : {};
-    await (request.modes.length === 1 ? client.joinQueue(request.modes[0], options) : client.joinQueues(request.modes, options));
+    try {
+      await this.answer(questionsFor(request.modes), answers);
+      if (!wanted()) return;
+      await (request.modes.length === 1 ? client.joinQueue(request.modes[0], options) : client.joinQueues(request.modes, options));
+    } catch (error) {
+      if (error instanceof LobbyError && error.code === 'bad-request') this.app.refreshSettings(); // the mode may ask more than it did
+      throw error;
+    }
     this.last = request;
     inTab.save('search', request);
   }

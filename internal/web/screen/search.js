@@ -34,13 +34,12 @@ export function search(app, modes) {
   }
   const draft = new Draft(app, questionsFor(modes));
   /** @param {Record<string, string>} values */
-  const join = async (values) => {
-    await app.queuer.answer(draft.answers);
-    await app.queuer.join({ modes, noFill: Boolean(values[':noFill']) });
-  };
-  app.show(() => formDialog(app, titleOf(app, modes), t('modes.find'), (values) => app.submit(join(values), 'queue'),
+  const join = ({ noFill }) => app.submit(app.queuer.join({ modes, noFill: Boolean(noFill) }, draft.answers, () => app.dialog === dialog), 'queue');
+  /** @type {import('./app.js').Dialog} */
+  const dialog = () => formDialog(app, titleOf(app, modes), t('modes.find'), join,
     draft.controls(),
-    mayRefuseStrangers && checkbox(t('choices.noFill'), ':noFill', app.queuer.last?.noFill))); // no attribute can have that name
+    mayRefuseStrangers && checkbox(t('choices.noFill'), 'noFill', app.queuer.last?.noFill));
+  app.show(dialog);
 }
 
 /**
@@ -50,7 +49,7 @@ export function search(app, modes) {
  */
 export function openChoices(app, modes) {
   const draft = new Draft(app, questionsFor(modes));
-  app.show(() => formDialog(app, titleOf(app, modes), t('common.save'), () => app.submit(app.queuer.answer(draft.answers)), draft.controls()));
+  app.show(() => formDialog(app, titleOf(app, modes), t('common.save'), () => app.submit(app.queuer.answer(draft.questions, draft.answers), 'queue'), draft.controls()));
 }
 
 /**

@@ -41,7 +41,7 @@
 
 export const settings = /** @type {Settings} */ ({});
 
-/** Fetches the settings. They are fetched again when the lobby's modes change. */
+/** Fetches the settings. Every module then sees the new ones. */
 export async function loadSettings() {
   const response = await fetch('screen/settings.json');
   if (!response.ok) throw new Error(`screen/settings.json: ${response.status}`);

@@ -60,10 +60,11 @@ function controls({ state }, room) {
 
 /**
  * @param {Record<string, string>} values
- * @param {object | null} own The game's own settings, which the lobby passes on unread. This form knows only a map.
+ * @param {{map?: unknown} | null} own The game's own settings, which the lobby passes on unread. This form knows only a map.
  */
 function optionsOf(values, own) {
   const teams = values.teams ? values.teams.split(',').map(Number) : undefined;
+  const map = values.map.trim() || undefined;
   return {
     name: values.name,
     mode: values.mode,
@@ -73,6 +74,6 @@ function optionsOf(values, own) {
     password: values.password || undefined,
     private: Boolean(values.private),
     joinInProgress: Boolean(values.joinInProgress),
-    settings: { ...own, map: values.map.trim() || undefined },
+    settings: map === own?.map ? undefined : { ...own, map }, // any change of these clears the ready flags
   };
 }

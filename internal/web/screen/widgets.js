@@ -2,6 +2,7 @@
 
 import { button, dialog, form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { settings } from './settings.js';
 import { label, t } from './texts.js';
 
 /** @typedef {import('./app.js').App} App */
@@ -58,13 +59,27 @@ export function manageButton(app, player, items) {
  * @param {...Child} controls
  */
 export function playerRow(player, facts, ...controls) {
-  const shown = Object.values(player.attributes ?? {}).flat().filter((value) => typeof value !== 'object').map((value) => label(String(value)));
-  const about = joined([...facts, ...shown]);
+  const about = joined(facts);
+  const shown = joined(Object.entries(player.attributes ?? {}).flatMap(([attribute, value]) => shownValues(attribute, value)));
   return h('li', { key: player.id, class: player.connected === false && 'away' },
     avatar(nameOf(player)),
-    h('div.grow', {}, h('strong.name', { title: nameOf(player) }, h('bdi', {}, nameOf(player))), about && h('small', {}, about)),
+    h('div.grow', {},
+      h('strong.name', { title: nameOf(player) }, h('bdi', {}, nameOf(player))),
+      about && h('small', {}, about),
+      shown && h('small.name', { title: shown }, h('q', {}, h('bdi', {}, shown)))),
     player.connected === false && badge(t('common.away'), 'warn'),
     ...controls);
+}
+
+/**
+ * Returns an attribute as texts. Only what the config offers has a label: the rest is as the player typed it.
+ * @param {string} attribute
+ * @param {unknown} value
+ */
+function shownValues(attribute, value) {
+  const questions = [...Object.values(settings.modes).flatMap((mode) => mode.questions ?? []), ...(settings.personal ?? [])];
+  const offered = questions.flatMap((question) => (question.attribute === attribute && question.options) || []);
+  return [value].flat().filter((item) => typeof item !== 'object').map(String).map((item) => (offered.includes(item) ? label(item) : item));
 }
 
 /**

@@ -1,7 +1,6 @@
 # Every text of the lobby screen. To replace one, copy its line under `screen.texts` in the config.
 # Keep the quotes around a text that has a {placeholder}.
 
-page.title: "Lobby"
 page.noScript: "The lobby needs JavaScript."
 page.failed: "The lobby could not be loaded. Reload the page to try again."
 page.tab: "{news} · {title}"
@@ -363,5 +362,6 @@ error.watch.room-full: "This room has no place for a spectator."
 error.party.not-found: "There is no party with that code."
 error.party.busy: "Leave your queue or your other party first."
 error.invite.not-found: "That invite has lapsed, or its sender has left."
+error.invite.busy: "Leave your room, party, queue or game first."
 error.invite.conflict: "They are already here."
 error.profile.unauthorized: "Your name comes from your account, and cannot be changed here."
