@@ -80,3 +80,9 @@ func TestAFileOverItsSizeIsRefusedUnread(t *testing.T) {
 	programtest.Start(t, "ratings", "import", huge, "--config", config).ExpectExit(1, huge+tooLarge+"1 GiB")
 	programtest.Start(t, "ratings", "replay", huge).ExpectExit(1, huge+": line 1: the line is longer than the limit of 128 KiB")
 }
+
+func TestFlagsTakeDays(t *testing.T) {
+	file := programtest.ConfigFile(t, "modes: [{id: duel, teams: 2, teamSize: 1}]")
+	programtest.Start(t, "simulate", file, "--rate", "0.001", "--duration", "1d12h").ExpectExit(0, "for 36h0m0s")
+	programtest.Start(t, "token", "ann", "--config", file, "--ttl", "1w").ExpectExit(80, "--ttl: must be a duration with a unit, such as")
+}

@@ -1,10 +1,8 @@
 package config
 
 import (
-	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +25,7 @@ func setScalar(n *node, v reflect.Value, path string) error {
 	switch text := strings.TrimSpace(n.text); {
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		d, err := ParseDuration(text)
-		want, ok = "a duration with a unit, such as 500ms, 15s, 2m, 1h30m or 14d", err == nil
+		want, ok = DurationHelp, err == nil
 		v.SetInt(int64(d))
 	case v.Kind() == reflect.String:
 		want, ok = "text", true
@@ -58,19 +56,6 @@ func setScalar(n *node, v reflect.Value, path string) error {
 		return errorAt(n.line, "%s must be %s, not %.40q", path, want, n.written)
 	}
 	return nil
-}
-
-const day = 24 * time.Hour
-
-var wholeDays = regexp.MustCompile(`^(\d{1,5})d(\d.*)?$`)
-
-// ParseDuration is [time.ParseDuration] that also takes a whole number of days first, as in 14d or 1d12h.
-func ParseDuration(text string) (time.Duration, error) {
-	if parts := wholeDays.FindStringSubmatch(text); parts != nil {
-		days, _ := strconv.Atoi(parts[1])
-		text = fmt.Sprint(24*days, "h", parts[2])
-	}
-	return time.ParseDuration(text)
 }
 
 func number(text string) (float64, bool) {

@@ -165,7 +165,7 @@ func defaultOf(v reflect.Value) any {
 	case v.IsZero() || v.Kind() == reflect.Struct:
 		return nil
 	case isDuration:
-		return regexp.MustCompile(`(h)0m0s$|(m)0s$`).ReplaceAllString(d.String(), "$1$2")
+		return FormatDuration(d)
 	case v.Kind() == reflect.Slice:
 		items := make([]any, v.Len())
 		for i := range items {

@@ -27,7 +27,7 @@ func Main(name, description string, command any) {
 	go tendMemory(ctx)
 	redis.SetLogger(redisLog{})
 	parsed := kong.Parse(command, kong.Name(name), kong.Description(description),
-		kong.ShortUsageOnError(), versionFlag(name), kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.ShortUsageOnError(), versionFlag(name), durationFlags, kong.BindTo(ctx, (*context.Context)(nil)))
 	if err := parsed.Run(); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", name, errorText(err))
 		os.Exit(1)
