@@ -89,7 +89,7 @@ image: ## Build the container image; IMAGE=NAME names it
 dist: ## Put archives for Linux, macOS and Windows in dist/
 	deploy/dist.sh '$(VERSION)' $(PLATFORMS)
 
-verify: ## Lint and run the tests of Compose, the manifests and the archive
+verify: ## Lint and run the tests of the guides, Compose, the manifests and the archive
 	cd deploy/test && "$$(go tool -C ../.. -modfile=tools/go.mod -n golangci-lint)" run ./...
 	go -C deploy/test mod tidy -diff
 	go -C deploy/test test -vet=off -count=1 ./...

@@ -10,6 +10,14 @@ case $* in *windows/*)
 	command -v zip >/dev/null || { echo "an archive for Windows needs zip: install it, or set PLATFORMS" >&2; exit 1; }
 esac
 
+# What an archive has beside the programs, under the same paths as here, so that the guides work in both.
+shipped='LICENSE README.md CONTRIBUTING.md docs
+	examples/configs examples/rulesets/*.yaml
+	clients/js/LICENSE clients/js/README.md clients/js/package.json clients/js/src clients/js/types
+	clients/csharp/LICENSE clients/csharp/package.json clients/csharp/*.csproj clients/csharp/Runtime
+	clients/godot/addons
+	deploy/k8s deploy/secrets.sh deploy/monitoring/alerts.yaml deploy/monitoring/dashboard.json'
+
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 dist=$PWD/dist
@@ -19,9 +27,7 @@ for platform; do
 	os=${platform%/*} arch=${platform#*/}
 	name=foyer_${version}_${os}_$arch
 	GOOS=$os GOARCH=$arch deploy/build.sh "$version" "$stage/$name"
-	mkdir "$stage/$name/examples"
-	cp -R LICENSE README.md docs "$stage/$name"
-	cp -R examples/configs "$stage/$name/examples"
+	tar -cf - $shipped | tar -C "$stage/$name" -xf -
 	if [ "$os" = linux ]; then
 		cp -R deploy/one-box "$stage/$name"
 		cp deploy/secrets.sh "$stage/$name/one-box"

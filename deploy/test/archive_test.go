@@ -18,7 +18,7 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// This test only checks the archive's form. TestTheOneBoxGuide and TestOverlaysPlay
+// This test only checks the archive's form. TestTheGuides, TestOneBox and TestOverlaysPlay
 // play on its programs.
 func TestArchiveIsVersionedAndSummed(t *testing.T) {
 	t.Parallel()
@@ -37,14 +37,17 @@ func TestArchiveIsVersionedAndSummed(t *testing.T) {
 	}
 }
 
-const boxName = "play.example.com"
+const boxName = "localhost"
 
-// The comment on [box] says how the guide's commands are adapted.
-func TestTheOneBoxGuide(t *testing.T) {
+// TestOneBox follows the Godot guide, and then looks after its server as docs/one-box.md says.
+// The comment on [box] says how their commands are adapted.
+func TestOneBox(t *testing.T) {
 	t.Parallel()
 	b := newBox(t)
-	b.follow("Install")
-	b.follow("Make it your game's")
+	guide, reference := page(t, "guides/"+boxGuide), page(t, "one-box.md")
+	b.Follow(guide)
+	b.Must("cd ~/")
+	b.Follow(reference, "Change the config")
 	checkUnits(t, b)
 	c := cluster{
 		players: "127.0.0.1:" + b.players, admin: "127.0.0.1:" + b.admin,
@@ -67,7 +70,7 @@ func TestTheOneBoxGuide(t *testing.T) {
 	room := host.State().Room.ID
 	for i, heading := range []string{"Update", "Restart"} {
 		before := b.running["foyer.service"]
-		b.follow(heading)
+		b.Follow(reference, heading)
 		if b.running["foyer.service"] == before {
 			t.Fatalf("%q left the old gateway running", heading)
 		}
@@ -80,8 +83,7 @@ func TestTheOneBoxGuide(t *testing.T) {
 	must(t, host.Bye(step(t)))
 
 	// A renewal reaches new connections, with no restart.
-	_, err := b.shell(regexp.MustCompile(`sudo certbot .*`).FindString(b.guide("Install")))
-	must(t, err)
+	b.Must(regexp.MustCompile(`sudo certbot .*`).FindString(readText(t, guide)))
 	c.tls = trustCurrent(t, b)
 	eventually(t, func() error {
 		conn, err := tls.Dial("tcp", c.players, c.tls)
@@ -91,18 +93,17 @@ func TestTheOneBoxGuide(t *testing.T) {
 		return conn.Close()
 	})
 
-	backup := b.follow("Back up")
+	b.Must("BACKUP=/var/backups/foyer/" + filepath.Base(b.Follow(reference, "Back up")))
 	c.play(t, func() {})
 	eventually(t, func() error { return c.hasFinished("ann", 2) })
-	checkRefusals(t, b, backup)
-	b.follow("Restore", "BACKUP="+backup)
+	checkRefusals(t, b)
+	b.Follow(reference, "Restore")
 	expect(1)
 
 	// The server is lost, and a new one is installed, with other secrets.
-	_, err = b.shell("systemctl stop foyer foyer-redis; rm -r /etc/foyer /opt/foyer /var/lib/foyer /var/lib/foyer-redis")
-	must(t, err)
-	b.follow("Install")
-	b.follow("Restore", "BACKUP="+backup)
+	b.Must("systemctl stop foyer foyer-redis; rm -r /etc/foyer /opt/foyer /var/lib/foyer /var/lib/foyer-redis")
+	b.Follow(guide, "1. Install Foyer on the server")
+	b.Follow(reference, "Restore")
 	c.tls = trustCurrent(t, b)
 	expect(1)
 	c.play(t, func() {})
@@ -131,17 +132,16 @@ func (c cluster) hasFinished(player string, games int) error {
 
 func checkUnits(t *testing.T, b *box) {
 	// verify only warns of a key that it does not know, so any word about our units is a failure.
-	said, err := b.shell("systemd-analyze verify --man=no /etc/systemd/system/foyer* 2>&1")
+	said, err := b.Run("systemd-analyze verify --man=no /etc/systemd/system/foyer* 2>&1")
 	if err != nil || strings.Contains(said, "foyer") {
 		t.Errorf("systemd-analyze verify: %v\n%s", err, said)
 	}
 	// Exposure runs from 0 to 100. A unit with no hardening has 96.
-	_, err = b.shell(`for unit in /etc/systemd/system/foyer*.service; do systemd-analyze security --offline=true --threshold=30 "$unit"; done`)
-	must(t, err)
+	b.Must(`for unit in /etc/systemd/system/foyer*.service; do systemd-analyze security --offline=true --threshold=30 "$unit"; done`)
 }
 
 // checkRefusals gives foyer-box bad input, none of which may disturb the running gateway.
-func checkRefusals(t *testing.T, b *box, backup string) {
+func checkRefusals(t *testing.T, b *box) {
 	gateway, certificate := b.running["foyer.service"], readText(t, b.path("etc/foyer/tls.pem"))
 	testenv.WriteCertificate(t, b.path("home/expired.pem"), time.Now().Add(-time.Hour), time.Now().Add(-time.Minute))
 	for want, commands := range map[string]string{
@@ -151,7 +151,7 @@ func checkRefusals(t *testing.T, b *box, backup string) {
 		"is not the key of":    `cp /etc/foyer/tls.pem fullchain.pem; openssl genpkey -algorithm ed25519 -out privkey.pem; foyer-box certificate .`,
 		"refuses the config":   `cp /etc/foyer/foyer.yaml good; trap 'cp good /etc/foyer/foyer.yaml' EXIT; echo 'typo: 1' >>/etc/foyer/foyer.yaml; one-box/foyer-box install`,
 	} {
-		if _, err := b.shell(commands, "BACKUP="+backup); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := b.Run(commands); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", commands, err, want)
 		}
 	}

@@ -14,17 +14,22 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/foyer/foyer/internal/testkit/manual"
 	"github.com/foyer/foyer/internal/testkit/proc"
 )
 
-// box is a directory that stands for the server of docs/one-box.md. The guide's commands, the
-// archive's script and the units' command lines run as they are written, but for this:
+// box is a directory that stands for the server of docs/guides/godot.md and docs/one-box.md. Their
+// commands, the archive's script and the units' command lines run as they are written, but for this:
 //
 //   - Paths in /etc, /opt, /var and /usr/local move into the directory, and ports to free ones on loopback.
+//   - The server's name is localhost.
 //   - sudo only runs its command. apt-get, chown and systemd-sysusers do nothing.
 //   - certbot signs its own certificate, and then calls the hook as the real one does.
+//   - godot is Debian's headless one, which is told to trust that certificate.
 //   - systemctl is [box.systemctl], which applies neither a unit's user nor its sandbox.
 type box struct {
+	*manual.Reader // the box's owner, at its shell
+
 	t                     *testing.T
 	root                  string
 	players, admin, redis string // ports
@@ -50,6 +55,12 @@ var standIns = map[string]string{
 		openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj "/CN=$name" -addext "subjectAltName=DNS:$name" \
 			-out "$RENEWED_LINEAGE/fullchain.pem" -keyout "$RENEWED_LINEAGE/privkey.pem"
 		sh -c "$hook"`,
+	"godot": `
+		cp "$BOX_ROOT/etc/letsencrypt/live/localhost/fullchain.pem" trusted.$$
+		printf '[network]\nssl/certificates="res://trusted.crt"\n' >override.$$
+		mv trusted.$$ trusted.crt # Two may start at once, and neither may see half a file.
+		mv override.$$ override.cfg
+		HOME=$BOX_ROOT/home exec godot3-server "$@"`,
 	// The guide unpacks the archive itself, so its one-box files are adapted as they come out.
 	"tar": `
 		PATH=${PATH#*:} tar "$@"
@@ -57,7 +68,7 @@ var standIns = map[string]string{
 }
 
 func newBox(t *testing.T) *box {
-	need(t, "redis-server", "redis-cli", "redis-check-rdb", "sqlite3", "curl", "openssl", "systemd-analyze")
+	need(t, "redis-server", "redis-cli", "redis-check-rdb", "sqlite3", "curl", "openssl", "systemd-analyze", "godot3-server")
 	b := &box{t: t, root: t.TempDir(), players: proc.StablePort(), admin: proc.StablePort(), redis: proc.StablePort(), running: map[string]*proc.Process{}}
 	for _, dir := range []string{"stand-ins", "adapted", "home", "etc/systemd/system", "usr/local/bin", "var/lib"} {
 		must(t, os.MkdirAll(b.path(dir), 0o700))
@@ -87,6 +98,8 @@ func newBox(t *testing.T) *box {
 		must(t, os.WriteFile(b.path("adapted/"+filepath.Base(file)), []byte(b.adapt(readText(t, file))), 0o600))
 	}
 	must(t, os.Symlink(filepath.Join(cloned(t), "dist", archiveName+".tar.gz"), b.path("home/"+archiveName+".tar.gz")))
+	path := "PATH=" + b.path("stand-ins") + ":" + b.path("usr/local/bin") + ":" + os.Getenv("PATH")
+	b.Reader = manual.NewReader(t, b.path("home"), b.adapt, path, "FOYER="+unpacked(t), "no_proxy=127.0.0.1")
 	return b
 }
 
@@ -103,36 +116,9 @@ var systemPath = regexp.MustCompile(`/(etc|opt|var|usr/local)/`)
 
 // adapt moves a text's paths and ports into the box.
 func (b *box) adapt(text string) string {
-	text = strings.NewReplacer(" :443", " 127.0.0.1:"+b.players, ":9090", ":"+b.admin, "6380", b.redis).Replace(text)
+	text = strings.NewReplacer(" :443", " 127.0.0.1:"+b.players, ":9090", ":"+b.admin, "6380", b.redis,
+		"://play.example.com", "://"+boxName+":"+b.players, "play.example.com", boxName, "~/", b.path("home")+"/").Replace(text)
 	return systemPath.ReplaceAllString(text, b.root+"$0")
-}
-
-// shell runs commands as the box's owner would type them.
-func (b *box) shell(commands string, env ...string) (string, error) {
-	cmd := command(b.path("home"), "sh", "-ec", b.adapt(commands))
-	cmd.Env = append(append(cmd.Env, env...), "PATH="+b.path("stand-ins")+":"+b.path("usr/local/bin")+":"+os.Getenv("PATH"))
-	return output(cmd)
-}
-
-// guide returns the commands under a heading of the archive's own guide.
-func (b *box) guide(heading string) string {
-	b.t.Helper()
-	_, section, _ := strings.Cut(readText(b.t, filepath.Join(unpacked(b.t), "docs", "one-box.md")), "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	_, commands, _ := strings.Cut(section, "```sh\n")
-	commands, _, found := strings.Cut(commands, "```")
-	if !found {
-		b.t.Fatalf("the guide has no commands under %q", heading)
-	}
-	return commands
-}
-
-// follow runs the commands under a heading of the guide, and returns what they print.
-func (b *box) follow(heading string, env ...string) string {
-	b.t.Helper()
-	printed, err := b.shell(b.guide(heading), env...)
-	must(b.t, err)
-	return printed
 }
 
 // setting returns the words that a unit gives for a key.

@@ -1,5 +1,5 @@
-// Package test checks what Foyer ships: the archive, the Compose cluster and the
-// Kubernetes manifests. All of it is built in a clone, outside the checkout.
+// Package test checks what Foyer ships: the archive, the guides, the Compose cluster and
+// the Kubernetes manifests. All of it is built in a clone, outside the checkout.
 package test
 
 import (

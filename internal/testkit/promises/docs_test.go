@@ -18,8 +18,9 @@ import (
 
 func pages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob(root + "docs/*.md")
+	guides, _ := filepath.Glob(root + "docs/guides/*.md")
 	all := map[string]string{}
-	for _, path := range append(paths, root+"README.md", root+"CONTRIBUTING.md") {
+	for _, path := range slices.Concat(paths, guides, []string{root + "README.md", root + "CONTRIBUTING.md"}) {
 		all[path] = read(t, path)
 	}
 	return all
@@ -91,7 +92,12 @@ func TestEveryConfigKeyIsDocumented(t *testing.T) {
 }
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
-	for path, text := range pages(t) {
+	all := pages(t)
+	notes, _ := filepath.Glob(root + "*/*/README.md") // for maintainers, beside the code
+	for _, path := range notes {
+		all[path] = read(t, path)
+	}
+	for path, text := range all {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(text, -1) {
 			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
 			if _, err := os.Stat(target); err != nil {
