@@ -76,7 +76,7 @@ func (b *bot) host(ctx context.Context, s client.State) error {
 		return b.client.SetReady(ctx, true)
 	case newcomer >= 0:
 		return b.greet(ctx, members[newcomer])
-	case s.Room.Stage != protocol.StageLobby || len(members) < 2 || slices.ContainsFunc(members, func(m protocol.Member) bool { return !m.Ready }):
+	case s.Room.Stage != protocol.StageLobby || len(members) < 2 || slices.ContainsFunc(members, func(m protocol.Member) bool { return !m.Ready && !m.Spectator }):
 		return b.await(ctx, s)
 	case len(b.modes) > 0:
 		return b.queue(ctx, s)

@@ -22,17 +22,17 @@ var botSpecs = []botSpec{
 	{name: "Dot", modes: []string{doubles}, room: &protocol.RoomCreate{Name: "Dot and Echo", Mode: doubles, MaxPlayers: new(2), Private: true}},
 	{name: "Echo", follows: true},
 
-	{name: "Fuse", room: &protocol.RoomCreate{Name: "Friday night brawl", MaxPlayers: new(8), Settings: []byte(`{"map":"Foundry"}`)}},
+	{name: "Fuse", room: &protocol.RoomCreate{Name: "Friday night brawl", MaxPlayers: new(8), MaxSpectators: 4, Settings: []byte(`{"map":"Foundry"}`)}},
 	{name: "Gizmo", follows: true},
 	{name: "Hex", follows: true},
 	{name: "Ion", room: &protocol.RoomCreate{
-		Name: "Rookies welcome", MaxPlayers: new(6), Settings: []byte(`{"map":"Harbor"}`),
+		Name: "Rookies welcome", MaxPlayers: new(6), MaxSpectators: 4, Settings: []byte(`{"map":"Harbor"}`),
 		Offer: &protocol.Offer{Profile: byRank, Props: map[string]int64{"rank": 3}},
 	}},
 	{name: "Jolt", follows: true},
 	{name: "Kilo", modes: []string{doubles}, room: &protocol.RoomCreate{Name: "Need one for doubles", Mode: doubles, MaxPlayers: new(2)}},
 	{name: "Lux", room: &protocol.RoomCreate{
-		Name: "Duel me, veterans", Mode: duel, MaxPlayers: new(2), Settings: []byte(`{"map":"Glacier"}`),
+		Name: "Duel me, veterans", Mode: duel, MaxPlayers: new(2), MaxSpectators: 4, Settings: []byte(`{"map":"Glacier"}`),
 		Offer: &protocol.Offer{Profile: byRank, Props: map[string]int64{"rank": 8}},
 	}},
 

@@ -9,7 +9,9 @@ import (
 
 // names returns a line for each promised name that is no Go identifier.
 func names(t *testing.T) (lines []string) {
-	for kind, all := range map[string][]string{"config": configKeys(t), "metric": metrics(t), "message": messageTypes(t), "route": routes(t)} {
+	for kind, all := range map[string][]string{
+		"config": configKeys(t), "metric": metrics(t), "message": messageTypes(t), "route": routes(t), "text": screenTexts(t),
+	} {
 		for _, name := range all {
 			lines = append(lines, kind+" "+name)
 		}
@@ -19,6 +21,11 @@ func names(t *testing.T) (lines []string) {
 
 func messageTypes(t *testing.T) []string {
 	return found(t, `(?m)^\t"([\w/]+)": +&`, read(t, root+"pkg/protocol/request.go")+read(t, root+"pkg/protocol/message.go"))
+}
+
+// screenTexts returns the keys that a config's screen.texts may have.
+func screenTexts(t *testing.T) []string {
+	return found(t, `(?m)^([\w.-]+): "`, read(t, root+"internal/web/texts/en.yaml"))
 }
 
 // configKeys reads the schema, which a test of internal/config holds to the code.
