@@ -134,6 +134,48 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/key:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getKey
+      tags: [operations]
+      summary: Tell what the admin key may do
+      security: [{adminKey: [read]}]
+      responses:
+        "200":
+          description: The key of this request.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Key"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/waits:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getWaits
+      tags: [history]
+      summary: Sum up the waits and the quality of past tickets
+      description: >-
+        The period is cut into 12 to 60 steps, which end at `to` and leave out the time before its first ticket. Up to 500
+        tickets are read from each step. Without `history.url` the answer is a 404 with the code `no-history`.
+      security: [{adminKey: [read]}]
+      parameters:
+        - {name: from, in: query, schema: {type: integer, format: int64}, description: "The default is an hour before `to`, and the most is 366 days."}
+        - {name: to, in: query, schema: {type: integer, format: int64}, description: The default is now.}
+        - {name: mode, in: query, schema: {type: string}, description: The default is every mode.}
+        - {name: by, in: query, schema: {type: string, enum: [mode, role, region], default: mode}, description: Only a matched ticket has roles and a region.}
+      responses:
+        "200":
+          description: The figures of the tickets that ended in the period.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Waits"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/modes/{mode}/pause:
     parameters:
       - {name: mode, in: path, required: true, schema: {type: string}, description: A mode's id.}
@@ -190,6 +232,16 @@ paths:
       responses:
         "200": {description: The file.}
         "404": {description: There is no such file.}
+  /ui/{file}:
+    parameters: [{name: file, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getSharedScript
+      tags: [operations]
+      summary: Read a script that the dashboard shares with the lobby screen
+      security: []
+      responses:
+        "200": {description: The file.}
+        "404": {description: There is no such file.}
   /debug/pprof/{profile}:
     get:
       operationId: getProfile
@@ -219,6 +271,29 @@ paths:
           description: Another CPU profile or trace is being recorded.
           content: {text/plain: {schema: {type: string}}}
 
+  /v1/players:
+    parameters:
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: findPlayers
+      tags: [players]
+      summary: Find players by name
+      description: >-
+        The first page begins with those who are connected. The rest come from the games in the history, newest first.
+        A page covers a bounded stretch of the history, so it can be empty although more follows, and a player can be on several.
+      security: [{adminKey: [read]}]
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "A part of the name, in any case."}
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The players whose names have the text.
+          content: {application/json: {schema: {$ref: "#/components/schemas/FoundPlayers"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/players/{id}:
     parameters:
       - $ref: "#/components/parameters/player"
@@ -791,6 +866,26 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/matches/{id}/history:
+    parameters:
+      - $ref: "#/components/parameters/match"
+      - $ref: "#/components/parameters/realm"
+    get:
+      operationId: getMatchHistory
+      tags: [history]
+      summary: Read a match's result from the history
+      description: >-
+        It outlasts `keepResults`. Without `history.url` the answer is a 404 with the code `no-history`.
+      security: [{adminKey: [read]}]
+      responses:
+        "200":
+          description: The `match.finish` and `match.revert` events of the match, newest first, on one page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/HistoryPage"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
         "503": {$ref: "#/components/responses/Unavailable"}
   /v1/matches/{id}/finish:
     parameters:
@@ -1802,6 +1897,7 @@ components:
             quality: {type: number}
             waitMs: {type: integer}
             durationMs: {type: integer}
+            roles: {type: array, items: {type: string}, description: "Those that the `players` of a matched ticket got, in their order."}
             ticket: {$ref: "#/components/schemas/TicketDetails"}
             teams: {type: array, items: {$ref: "#/components/schemas/PlayerIDs"}}
             parties:
@@ -1851,6 +1947,54 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Event"}}
         next: {$ref: "#/components/schemas/Cursor"}
+    Key:
+      type: object
+      required: [name, scopes]
+      properties:
+        name: {type: string, description: "The `actor` of what the key does. It is `admin` for the `adminKey`."}
+        scopes: {type: array, items: {type: string}}
+    FoundPlayers:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [id, data]
+            properties:
+              id: {type: string}
+              data: {$ref: "#/components/schemas/PlayerData"}
+              connected: {type: boolean, description: They were found among the connected.}
+              playedAt: {type: integer, format: int64, description: The end of the game in which they were found.}
+        next: {$ref: "#/components/schemas/Cursor"}
+        partial: {type: boolean, description: "Some of the connected players, or the history, could not be searched."}
+    Waits:
+      type: object
+      required: [from, stepMs, groups]
+      properties:
+        from: {type: integer, format: int64, description: When the first step begins.}
+        stepMs: {type: integer, format: int64}
+        sampled: {type: boolean, description: "Some step had more tickets than were read, so the figures are estimates."}
+        groups:
+          type: array
+          description: Up to 50 modes, roles or regions, the busiest first. A party counts once in each of its roles.
+          items:
+            type: object
+            required: [name, total, steps]
+            properties:
+              name: {type: string}
+              total: {$ref: "#/components/schemas/WaitFigures"}
+              steps: {type: array, items: {$ref: "#/components/schemas/WaitFigures"}}
+    WaitFigures:
+      type: object
+      required: [matched, unmatched, medianWaitMs, p90WaitMs]
+      properties:
+        matched: {type: integer, description: The tickets that ended in a game. The waits and the quality are theirs.}
+        unmatched: {type: integer, description: Those that ended in any other way.}
+        medianWaitMs: {type: integer}
+        p90WaitMs: {type: integer, description: Nine in ten waited no longer.}
+        quality: {type: number, description: The mean quality of their matches.}
     PlayerExport:
       type: object
       required: [player, standings, events]
@@ -2045,6 +2189,7 @@ components:
           properties:
             database: {type: string, description: "Where it is, without any secret."}
             lagMs: {type: integer, description: The age of the last moment up to which it has every event.}
+        eventsWaiting: {type: integer, description: "The journal's events that the backend has yet to take, if any."}
     RedisStatus:
       type: object
       required: [usedBytes, maxBytes, full]

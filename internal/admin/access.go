@@ -50,6 +50,15 @@ func (o Options) adminKey(r *http.Request) (key config.NamedKey, found bool) {
 	return config.NamedKey{}, false
 }
 
+// describeKey tells a tool what its key may do, so that it can offer only that.
+func (o Options) describeKey(_ *lobby.Lobby, r *http.Request) (any, error) {
+	key, _ := o.adminKey(r) // the guard has found it
+	return struct {
+		Name   string         `json:"name"`
+		Scopes []config.Scope `json:"scopes"`
+	}{key.Name, key.Scopes}, nil
+}
+
 // refuse answers with an error, and says how to sign in if that is what failed.
 func refuse(w http.ResponseWriter, err error) {
 	if errors.Is(err, protocol.Unauthorized) {

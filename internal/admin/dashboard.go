@@ -6,10 +6,12 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/foyer/foyer/internal/web"
 	"github.com/foyer/foyer/internal/web/dashboard"
 )
 
 func mountDashboard(router chi.Router) {
+	web.MountUI(router)
 	files := http.StripPrefix("/dashboard", dashboard.Handler())
 	router.Method(http.MethodGet, "/dashboard/", files)
 	router.Method(http.MethodGet, "/dashboard/{file}", files)

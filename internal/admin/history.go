@@ -52,14 +52,31 @@ func (o Options) historyOf(r *http.Request) httpapi.History {
 	return realm.History
 }
 
-func (o Options) playerHistory(_ *lobby.Lobby, r *http.Request) (any, error) {
-	types, err := typesParam(r)
-	if err := cmp.Or(onlyParams(r, "cursor", "limit", "type"), err); err != nil {
-		return nil, err
-	}
+// needHistory is [Options.historyOf] for a route that has no answer without one.
+func (o Options) needHistory(r *http.Request) (httpapi.History, error) {
 	past := o.historyOf(r)
 	if past == nil {
 		return nil, protocol.NoHistory.Errorf("there is no history, because the config has no history.url")
+	}
+	return past, nil
+}
+
+func (o Options) matchHistory(_ *lobby.Lobby, r *http.Request) (any, error) {
+	past, err := o.needHistory(r)
+	if err := cmp.Or(onlyParams(r), err); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), historyTimeout)
+	defer cancel()
+	events, err := past.Match(ctx, httpapi.Param(r, "id"))
+	return game.Page[game.Event]{Items: events}, err
+}
+
+func (o Options) playerHistory(_ *lobby.Lobby, r *http.Request) (any, error) {
+	types, err := typesParam(r)
+	past, pastErr := o.needHistory(r)
+	if err := cmp.Or(onlyParams(r, "cursor", "limit", "type"), err, pastErr); err != nil {
+		return nil, err
 	}
 	return page(r, func(ctx context.Context, cursor string, limit int) (game.Page[game.Event], error) {
 		return eventsOf(ctx, past, httpapi.Param(r, "id"), cursor, limit, types...)

@@ -191,7 +191,7 @@ func TestTheFileHasExactlyTheServedRoutes(t *testing.T) {
 	var served, described []string
 	for _, c := range []caller{api.caller, api.public} {
 		err := chi.Walk(c.router, func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-			served = append(served, operation{c.port, method, path}.String())
+			served = append(served, operation{c.port, method, strings.Replace(path, "*", "{file}", 1)}.String())
 			return nil
 		})
 		if err != nil {

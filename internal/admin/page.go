@@ -29,16 +29,16 @@ func page[T any](r *http.Request, list func(ctx context.Context, after string, l
 }
 
 // wholeParam returns a parameter of the query as a number.
-func wholeParam(r *http.Request, name string, unlessGiven int) (int, error) {
+func wholeParam[N int | int64](r *http.Request, name string, unlessGiven N) (N, error) {
 	given := r.URL.Query().Get(name)
 	if given == "" {
 		return unlessGiven, nil
 	}
-	n, err := strconv.Atoi(given)
-	if err != nil {
+	n, err := strconv.ParseInt(given, 10, 64)
+	if err != nil || int64(N(n)) != n {
 		return 0, protocol.BadRequest.Errorf("%s: expected a whole number, not %.40q", name, given)
 	}
-	return n, nil
+	return N(n), nil
 }
 
 // onlyParams refuses a query that has any other parameter but realm, or cannot be read. A filter that was

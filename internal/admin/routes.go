@@ -10,8 +10,13 @@ type routes map[config.Scope]map[string]route
 
 // backendRoutes need an admin key.
 func (o Options) backendRoutes() routes {
+	long := make(scans, maxScans)
 	return routes{
 		config.ScopeRead: {
+			"GET /v1/key":                           o.describeKey,
+			"GET /v1/players":                       long.inTurn(o.findPlayers),
+			"GET /v1/waits":                         long.inTurn(o.getWaits),
+			"GET /v1/matches/{id}/history":          o.matchHistory,
 			"GET /v1/players/{id}":                  getPlayer,
 			"GET /v1/players/{id}/ratings/{mode}":   getRating,
 			"GET /v1/players/{id}/attributes":       getAttributes,

@@ -73,15 +73,32 @@ func readRows(ctx context.Context, db querier, query string, values ...any) (all
 	return all, nil
 }
 
+func eventsOf(rows []row) []game.Event {
+	events := make([]game.Event, len(rows))
+	for i := range rows {
+		events[i] = rows[i].Event
+	}
+	return events
+}
+
+// parseCursor returns the seq before which a page begins.
+func parseCursor(cursor string) (int64, error) {
+	if cursor == "" {
+		return math.MaxInt64, nil
+	}
+	seq, err := strconv.ParseUint(cursor, 10, 63)
+	if err != nil {
+		return 0, protocol.BadRequest.Errorf("cursor must be the next of an earlier page, not %.64q", cursor)
+	}
+	return int64(seq), nil
+}
+
 // Player returns a page of the events that name a player, newest first. If any types are given, it has only those.
 func (r *Realm) Player(ctx context.Context, player, cursor string, limit int, types ...game.EventType) (game.Page[game.Event], error) {
-	page, before := game.Page[game.Event]{Items: []game.Event{}}, int64(math.MaxInt64)
-	if cursor != "" {
-		seq, err := strconv.ParseUint(cursor, 10, 63)
-		if err != nil {
-			return page, protocol.BadRequest.Errorf("cursor must be the next of a page of a player's history, not %.64q", cursor)
-		}
-		before = int64(seq)
+	var page game.Page[game.Event]
+	before, err := parseCursor(cursor)
+	if err != nil {
+		return page, err
 	}
 	if limit < 1 || limit > maxPage {
 		return page, protocol.BadRequest.Errorf("limit must be from 1 to %d", maxPage)
@@ -102,9 +119,7 @@ func (r *Realm) Player(ctx context.Context, player, cursor string, limit int, ty
 	if len(found) > limit {
 		found, page.Next = found[:limit], strconv.FormatInt(found[limit-1].seq, 10)
 	}
-	for _, one := range found {
-		page.Items = append(page.Items, one.Event)
-	}
+	page.Items = eventsOf(found)
 	return page, err
 }
 
@@ -130,15 +145,27 @@ func (r *Realm) Games(ctx context.Context, player string, limit int) (events []g
 	return events, err
 }
 
+// Match returns the "match.finish" and "match.revert" events of a match, newest first.
+func (r *Realm) Match(ctx context.Context, matchID string) ([]game.Event, error) {
+	if game.CheckPlayerID(matchID) != nil { // what could be no id is kept from the database
+		return nil, protocol.BadRequest.Errorf("%.64q cannot be the id of a match", matchID)
+	}
+	found, err := readRows(ctx, r.db.readers,
+		selectEvents+"WHERE (type = 'match.finish' OR type = 'match.revert') AND match_id = $2 AND realm = $1 AND NOT undone", r.name, matchID)
+	// Ordered in SQL, PostgreSQL may walk all the events from the newest.
+	slices.SortFunc(found, func(a, b row) int { return cmp.Compare(b.seq, a.seq) })
+	return eventsOf(found), err
+}
+
 // Result implements lobby.History.
 func (r *Realm) Result(ctx context.Context, matchID string) (*game.Event, error) {
-	found, err := readRows(ctx, r.db.readers, selectEvents+"WHERE type = 'match.finish' AND match_id = $2 AND realm = $1 AND NOT undone", r.name, matchID)
-	if len(found) == 0 {
-		return nil, err
+	events, err := r.Match(ctx, matchID)
+	for i := range events {
+		if events[i].Type == game.EventMatchFinish {
+			return &events[i], nil
+		}
 	}
-	// Ordered in SQL, PostgreSQL may walk all the events from the newest.
-	last := slices.MaxFunc(found, func(a, b row) int { return cmp.Compare(a.seq, b.seq) })
-	return &last.Event, nil
+	return nil, err
 }
 
 // Standings returns a player's final standings.

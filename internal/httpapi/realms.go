@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/foyer/foyer/internal/history/waits"
 	"github.com/foyer/foyer/internal/signing"
 	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/lobby"
@@ -26,6 +27,9 @@ type Realm struct {
 type History interface {
 	Player(ctx context.Context, player, cursor string, limit int, types ...game.EventType) (game.Page[game.Event], error)
 	Standings(ctx context.Context, player string) ([]game.FinalStanding, error)
+	Match(ctx context.Context, matchID string) ([]game.Event, error)
+	Seats(ctx context.Context, cursor string, visit func(p game.Player, at int64) (more bool)) (next string, err error)
+	waits.Source
 }
 
 // Realms are the realms that a gateway serves. The first is the default.

@@ -39,6 +39,8 @@ type Event struct {
 	Quality    float64 `json:"quality,omitempty"`
 	WaitMs     int64   `json:"waitMs,omitempty"`
 	DurationMs int64   `json:"durationMs,omitempty"` // of a game
+	// Roles are those that the Players of a matched ticket got, in their order, if the mode has roles.
+	Roles []string `json:"roles,omitempty"`
 
 	Ticket  *TicketDetails `json:"ticket,omitempty"`
 	Teams   [][]string     `json:"teams,omitempty"`

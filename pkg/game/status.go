@@ -18,6 +18,8 @@ type Status struct {
 	Redis    RedisStatus     `json:"redis"`
 	// History is nil for a realm that has none.
 	History *HistoryStatus `json:"history,omitempty"`
+	// EventsWaiting counts the journal's events that the backend has yet to take.
+	EventsWaiting int `json:"eventsWaiting,omitempty"`
 }
 
 // HistoryStatus is how a realm's history stands.

@@ -10,7 +10,11 @@ import (
 // Status returns how the lobby's realm stands. It reads up to 2,000 tickets a mode, and
 // 20,000 in all.
 func (l *Lobby) Status(ctx context.Context) (game.Status, error) {
-	return inspect.Status(ctx, l.gateway.Realm)
+	status, err := inspect.Status(ctx, l.gateway.Realm)
+	if status.History == nil && l.history != nil { // Redis has no record of one that is private to this lobby
+		status.History = &game.HistoryStatus{Database: l.history.String(), LagMs: l.gateway.Archiver.LagMs()}
+	}
+	return status, err
 }
 
 // Status is [Lobby.Status] for a program that runs no lobby. It has the modes of the

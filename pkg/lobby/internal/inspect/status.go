@@ -41,11 +41,14 @@ func Status(ctx context.Context, r *realm.Realm) (game.Status, error) {
 	if err != nil {
 		return status, err
 	}
-	history, err := realm.Find[*record.Reader](ctx, r, record.ReaderKey(record.HistoryReader))
+	readers, err := r.ReadRecords(ctx, []string{record.ReaderKey(record.HistoryReader), record.ReaderKey(record.HookReader)})
 	if err != nil {
 		return status, err
 	}
-	if history != nil {
+	if hooks, found := readers[1].(*record.Reader); found {
+		status.EventsWaiting = hooks.Count
+	}
+	if history, found := readers[0].(*record.Reader); found {
 		status.History = &game.HistoryStatus{Database: history.Location, LagMs: max(0, status.Now-history.CaughtUp)}
 	}
 	gateways, err := r.ReadGateways(ctx)

@@ -204,11 +204,18 @@ func (a *Archiver) report(failure error) {
 	}
 }
 
+// LagMs returns the age of the last moment up to which the history has every event, or 0 before that is known.
+func (a *Archiver) LagMs() int64 {
+	caughtUp := a.caughtUp.Load()
+	if caughtUp == 0 {
+		return 0
+	}
+	return max(0, a.realm.Now()-caughtUp)
+}
+
 // ReportLag sets the metric. It does no I/O, so it goes on while a step waits for the database.
 func (a *Archiver) ReportLag(context.Context) {
-	if caughtUp := a.caughtUp.Load(); caughtUp != 0 {
-		a.realm.Metrics.HistoryLag.Set(float64(max(0, a.realm.Now()-caughtUp)) / 1000)
-	}
+	a.realm.Metrics.HistoryLag.Set(float64(a.LagMs()) / 1000)
 }
 
 // Behind reports whether the history is more than a few steps behind. The archiver may be nil.

@@ -47,6 +47,7 @@ type Event struct {
 	Season    int                     `field:"25"`
 	TeamSizes []int                   `field:"26"`
 	Ranks     []int                   `field:"27"` // of a report
+	Roles     []string                `field:"28"` // of the Players of a matched ticket
 }
 
 // MatchedParty is the stored form of a [game.MatchedParty].

@@ -13,7 +13,7 @@ func (e *Event) View(realm string) game.Event {
 		Mode: e.Mode, MatchID: e.MatchID, TicketID: e.TicketID, RoomID: e.Room, ServerID: e.Server,
 		Reason: e.Reason, Text: e.Text, Until: e.Until, Count: e.Count,
 		Region: e.Region, Quality: e.Quality, WaitMs: e.Wait, Teams: e.Teams, Outcome: game.Outcome{Ranks: e.Ranks},
-		Changes: ChangesView(e.Changes), Pool: e.Pool, Season: e.Season, TeamSizes: e.TeamSizes,
+		Changes: ChangesView(e.Changes), Pool: e.Pool, Season: e.Season, TeamSizes: e.TeamSizes, Roles: e.Roles,
 		Parties: eachOrNil(e.Parties, func(p MatchedParty) game.MatchedParty {
 			return game.MatchedParty{TicketID: p.Ticket, Players: p.Players, WaitMs: p.Wait}
 		}),

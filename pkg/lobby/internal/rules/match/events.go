@@ -49,8 +49,22 @@ func endTicket(tx *record.Tx, m *record.Match, t *record.Ticket, why queue.Endin
 	e.Mode, e.MatchID, e.Region, e.Quality = m.Mode, m.ID, m.Terms.Region, m.Terms.Quality
 	if why == queue.Matched {
 		e.MatchID = cmp.Or(m.Into, m.ID)
+		e.Roles = rolesOf(m, e.Players)
 	}
 	tx.JournalSince(m.Offered, e)
+}
+
+// rolesOf returns the role of each of a match's players, or nil if none of them has one.
+func rolesOf(m *record.Match, players []string) (roles []string) {
+	for i, id := range players {
+		if seat := m.Seat(id); seat != nil && seat.Role != "" {
+			if roles == nil {
+				roles = make([]string, len(players))
+			}
+			roles[i] = seat.Role
+		}
+	}
+	return roles
 }
 
 // seated returns the ids of all who have had a seat in a match.
