@@ -2,6 +2,8 @@ package browser
 
 import (
 	"context"
+	"errors"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -12,18 +14,20 @@ import (
 	"github.com/foyer/foyer/internal/testkit/redistest"
 	"github.com/foyer/foyer/internal/testkit/sqltest"
 	"github.com/foyer/foyer/pkg/client"
+	"github.com/foyer/foyer/pkg/game"
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
 func TestDashboardTellsAPlayersStoryAndPutsItRight(t *testing.T) {
 	t.Parallel()
 	browser := startBrowser(t)
+	history := sqltest.SQLite(t)
 	d := dashDeploy(t, redistest.Embedded(t), `
-history: {url: "`+sqltest.SQLite(t)+`"}
+history: {url: "`+history+`"}
 readyCheck: 0s
 leaverLock: 1h
 keepResults: 1s
-modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}]`)
+modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}, {id: solo, teams: 4, teamSize: 1}]`)
 	duel := func() string {
 		d.queue("duel", "constructor", markupName, nil)
 		return d.queue("duel", dashID, dashName, nil)
@@ -33,10 +37,17 @@ modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}
 	left := d.awaitGame(duel())
 	d.win(left, "constructor", dashID)
 	d.awaitHistory()
+	// This gap leaves their games further back than one page of a search looks.
+	_, err := sqltest.Open(t, history).Exec("UPDATE history SET next_seq = next_seq + 100000")
+	rig.Must(t, err)
+	d.call("PUT", "players/"+url.PathEscape(dashID)+"/ratings/solo", game.Rating{Rating: 1234}, nil)
+	d.awaitHistory()
 
 	t.Log("a player who is offline is found by a part of their name")
 	p := open(browser, t, d.link(""), "status of 404")
 	p.fill("find", "<B>www\r")
+	p.see("#by-name", "or has finished a recent game")
+	p.click("Search older games")
 	p.see("#by-name", dashName+dashID+"played")
 	p.see("#by-id", "Nothing is known")
 	p.dashLook("search")
@@ -46,6 +57,8 @@ modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}
 	p.see("#sanctions", "Locked out of the queue until")
 	p.see("#played tbody tr:first-child", "Left early")
 	p.see("#played tbody tr:last-child", "Won1,000 → 1,0")
+	p.see("#rating-chart .dot", "solo: 1,234")
+	p.press("select[name=pool]", "d")
 	await[bool](p, `document.querySelectorAll('#rating-chart .dot').length === 3`)
 	p.dashLook("player")
 	p.click("Next page of All events")
@@ -66,6 +79,12 @@ modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}
 	await[bool](p, `document.querySelectorAll('#rating-chart .dot').length === 4`)
 
 	t.Log("a match that only the history still has is found by its id, and reverted")
+	rig.Eventually(t, func() error {
+		if err := d.try("GET", "matches/"+won.ID, nil, nil); err == nil {
+			return errors.New("the result is still in Redis")
+		}
+		return nil
+	})
 	p.fill("find", won.ID+"\r")
 	p.dashFollow("#by-id", won.ID[:8])
 	p.see("#match tbody tr", markupName)
@@ -155,7 +174,7 @@ func TestDashboardModeratesAPlayer(t *testing.T) {
 		t.Errorf("their client ended with %v", err)
 	}
 	p.see(".heading", "offline")
-	p.press(`[aria-label^="Ban "]`, "\r")
+	p.click("Ban " + dashName)
 	p.fill("reason", dashText+"\tF")
 	p.dashLook("ban")
 	p.dashConfirm("The player is banned.")

@@ -41,22 +41,32 @@ func (d dashRealm) link(fragment string) string {
 	return "http://" + d.gateway.Admin() + "/dashboard/#key=" + d.AdminKey() + fragment
 }
 
-// call makes a request that must succeed, and decodes its answer into a non-nil answer.
-func (d dashRealm) call(method, path string, body, answer any) {
-	d.t.Helper()
+// try makes a request, and decodes its answer into a non-nil answer. The error of a refusal has its body.
+func (d dashRealm) try(method, path string, body, answer any) error {
 	request, err := http.NewRequestWithContext(rig.Context(d.t), method, "http://"+d.gateway.Admin()+"/v1/"+path, bytes.NewReader(asJSON(body)))
-	rig.Must(d.t, err)
+	if err != nil {
+		return err
+	}
 	request.Header.Set("Authorization", "Bearer "+d.AdminKey())
 	response, err := http.DefaultClient.Do(request)
-	rig.Must(d.t, err)
+	if err != nil {
+		return err
+	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode >= 300 {
-		d.t.Fatalf("%s %s: %s %v", method, path, text, err)
+	switch {
+	case response.StatusCode >= 300:
+		return fmt.Errorf("%s %s: %s", method, path, text)
+	case err != nil || answer == nil:
+		return err
 	}
-	if answer != nil {
-		rig.Must(d.t, json.Unmarshal(text, answer))
-	}
+	return json.Unmarshal(text, answer)
+}
+
+// call is try for a request that must succeed.
+func (d dashRealm) call(method, path string, body, answer any) {
+	d.t.Helper()
+	rig.Must(d.t, d.try(method, path, body, answer))
 }
 
 func (d dashRealm) player(id string) (status game.PlayerStatus) {

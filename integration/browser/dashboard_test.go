@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -90,7 +91,11 @@ modes:
 	p.see(".heading .badge", "matching")
 	rig.Eventually(t, func() error { return cat.JoinQueue(rig.Context(t), long) })
 
+	t.Log("the system's page counts an event that the backend is slow to take")
+	d.Backend.SetDelay(time.Minute)
+	d.call("POST", "matches/"+d.awaitGame(tickets[0]).ID+"/finish", struct{}{}, nil)
 	p.dashFollow("nav", "System")
+	p.see("#journal", "It has yet to take 1 event.")
 	p.see("#journal", "sqlite:")
 	p.see("#redis figure", "Memory")
 	p.see("#matchers", "raid, "+long)

@@ -51,7 +51,7 @@ func TestWaitsAreSummedUpByModeRoleAndRegion(t *testing.T) {
 			{By: "mode"}:                 {"raid {3 1 3000 9000 0.6}", "duel {1 0 200 200 0}"},
 			{By: "mode", Mode: "duel"}:   {"duel {1 0 200 200 0}"},
 			{By: "role"}:                 {"tank {3 0 3000 9000 0.6}", "healer {1 0 9000 9000 0.5}"},
-			{By: "region"}:               {"north {2 0 1000 9000 0.5}", "south {1 0 3000 3000 0.8}"},
+			{By: "region"}:               {"north {2 0 5000 9000 0.5}", "south {1 0 3000 3000 0.8}"},
 			{By: "region", Mode: "duel"}: nil,
 		} {
 			query.From, query.To = noon-hour, noon
@@ -66,7 +66,7 @@ func TestWaitsAreSummedUpByModeRoleAndRegion(t *testing.T) {
 
 		report := must(waits.Read(t.Context(), past, waits.Query{From: noon - hour, To: noon, By: "mode"}))
 		want := make([]waits.Figures, 12)
-		want[2] = waits.Figures{Matched: 2, MedianWaitMs: 1000, P90WaitMs: 9000, Quality: 0.5}
+		want[2] = waits.Figures{Matched: 2, MedianWaitMs: 5000, P90WaitMs: 9000, Quality: 0.5}
 		want[10].Unmatched = 1
 		want[11] = waits.Figures{Matched: 1, MedianWaitMs: 3000, P90WaitMs: 3000, Quality: 0.8}
 		if diff := cmp.Diff(want, report.Groups[0].Steps); diff != "" || report.From != noon-60_000 || report.StepMs != 5000 || report.Sampled {

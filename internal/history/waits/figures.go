@@ -67,16 +67,20 @@ func figuresOf(tickets []ticket) Figures {
 	}
 }
 
-// waitAt returns the wait within which so many of the tickets were matched.
+// waitAt returns the wait within which so many of the tickets were matched. Where the count falls exactly
+// between two tickets, it is the mean of theirs.
 func waitAt(tickets []ticket, count float64) int64 {
+	var before int64
 	for _, t := range tickets {
-		if !t.matched {
+		switch {
+		case !t.matched:
 			continue
-		}
-		count -= t.weight
-		if count <= 0 {
+		case count == 0:
+			return (before + t.waitMs) / 2
+		case count < t.weight:
 			return t.waitMs
 		}
+		count, before = count-t.weight, t.waitMs
 	}
-	return 0
+	return before
 }

@@ -44,6 +44,7 @@ export class Actions {
   /** @param {Act} act */
   begin(act) {
     const attempt = { act, opener: document.activeElement, busy: false, failure: '' };
+    this.reset();
     if (act.warning) this.show(attempt);
     else this.send(attempt, {});
   }
@@ -72,6 +73,12 @@ export class Actions {
       this.show(attempt); // also if it was dismissed meanwhile, or never had a dialog
     }
     await this.board.refresh();
+  }
+
+  /** Forgets the last act, so that its outcome is not taken for that of the next. */
+  reset() {
+    this.shown = undefined;
+    this.notice = '';
   }
 
   dismiss() {

@@ -82,7 +82,7 @@ export class Board {
   open(place) {
     this.page = pageAt(this, place);
     this.visits++;
-    this.actions.shown = undefined;
+    this.actions.reset();
     document.title = `${this.page.title} · Foyer dashboard`;
     this.readPage('poll');
     this.draw();

@@ -31,7 +31,8 @@ function ceiling(value) {
 function around(values) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const unit = ceiling((most - least) / 2) / 2;
-  return [Math.floor(least / unit) * unit, (Math.floor(most / unit) + 1) * unit];
+  const bottom = Math.floor(least / unit) * unit;
+  return [bottom, bottom + 2 * unit * Math.max(1, Math.ceil((most - bottom) / (2 * unit)))];
 }
 
 /**

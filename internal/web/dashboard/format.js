@@ -45,7 +45,11 @@ export function bytes(n) {
 export const clock = (ms) => new Date(ms).toLocaleTimeString();
 
 /** @param {number} ms */
-export const date = (ms) => new Date(ms).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export function date(ms) {
+  const then = new Date(ms);
+  const year = then.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return then.toLocaleString(undefined, { year, month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+}
 
 /** @param {number | undefined} until */
 export const term = (until) => (until ? `until ${date(until)}` : 'for good');

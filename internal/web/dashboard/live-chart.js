@@ -12,10 +12,11 @@ const GAP_MS = 10000;
  * @param {string} title
  * @param {string} unit
  * @param {Record<string, (status: Status) => number | undefined>} lines By name.
+ * @param {number[]} [axis] Its bottom and top, if they are fixed.
  */
-export function liveChart(statuses, title, unit, lines) {
+export function liveChart(statuses, title, unit, lines, axis) {
   const to = statuses[statuses.length - 1].now;
   const from = to - MINUTE * Math.max(1, Math.ceil((to - statuses[0].now) / MINUTE));
   const series = Object.entries(lines).map(([name, read]) => ({ name, points: statuses.map((status) => ({ at: status.now, value: read(status) })) }));
-  return lineChart({ title, unit, from, to, series, gapMs: GAP_MS, hasLegend: series.length > 1 });
+  return lineChart({ title, unit, from, to, series, axis, gapMs: GAP_MS, hasLegend: series.length > 1 });
 }

@@ -72,7 +72,7 @@ export function modePage(board, mode) {
           mean: line((q) => q.meanWaitMs / 1000),
           longest: line((q) => q.longestWaitMs / 1000),
         }),
-        liveChart(board.statuses, 'Recent quality', '1 is even teams', { quality: line((q) => q.quality || undefined) }),
+        liveChart(board.statuses, 'Recent quality', '1 is even teams', { quality: line((q) => q.quality || undefined) }, [0, 1]),
         histogram(queue.ratings, `tickets${ofSample}`)),
       muted('These lines begin when the dashboard is opened, and keep 10 minutes.'));
   };

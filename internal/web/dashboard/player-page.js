@@ -42,13 +42,15 @@ export function playerPage(board, id) {
       .map(([kind = '', itsId]) => itsId && api.find([kind, itsId])));
     return { player, room, party, match };
   });
+  let knownName = ''; // it outlasts a kick
   return {
     title: 'Player',
     section: 'players',
     readings: (status) => (status.history ? [where, past.newest] : [where]),
     view(status) {
       const player = where.value?.player;
-      const name = player?.data?.name || past.lastName() || id;
+      knownName = player?.data?.name || knownName;
+      const name = knownName || past.lastName() || id;
       return [
         pageHeading(quoted(name), ...(player ? [...badges(player), buttons(board, { ...player, data: { name } })] : [])),
         ...where.view((found) => [h('div.pair', { key: 'now' },

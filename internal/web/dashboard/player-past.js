@@ -52,7 +52,7 @@ export class PlayerPast {
     return this.newest.view(() => [
       h('div.pair', { key: 'past' },
         card('rating-chart', 'Rating over time', this.results.view(({ items }) => this.ratingChart(items))),
-        this.list('sanctions', 'Locks and sanctions', this.sanctions, 'They have never been locked out, muted, kicked or banned.')),
+        this.list('sanctions', 'Locks and sanctions', this.sanctions, 'The history has no lock, mute, kick or ban of theirs.')),
       card('played', 'Games', this.results.view((page) => this.games(page))),
       this.list('events', 'All events', this.events, 'The history has nothing on them.'),
     ]);
@@ -74,7 +74,7 @@ export class PlayerPast {
       const change = !event.undone && changeOf(event, this.id);
       return change ? [{ ...change, at: event.at, pool: event.pool ?? '' }] : [];
     });
-    if (changes.length === 0) return [muted('No game has changed their rating.')];
+    if (changes.length === 0) return [muted('The history has no change of their rating.')];
     if (!changes.some(({ pool }) => pool === this.pool)) this.pool = changes[0].pool;
     const pools = [...new Set(changes.map(({ pool }) => pool))].sort().map((pool) => [pool, pool]);
     const shown = changes.filter(({ pool }) => pool === this.pool).reverse();
@@ -96,7 +96,7 @@ export class PlayerPast {
   /** @param {import('./types.js').Paged<JournalEvent>} results */
   games({ items, next }) {
     const games = gamesIn(items);
-    if (games.length === 0) return [muted('They have not finished a game.')];
+    if (games.length === 0) return [muted('The history has no game of theirs.')];
     const end = (this.gamesPage + 1) * PAGE_SIZE;
     const rows = games.slice(end - PAGE_SIZE, end).map((game) => ({ key: game.id, cells: [
       [matchLink(game.id), below(quoted(game.mode))], when(game.at), ...this.resultCells(game), lineUp(game), revertButton(this.board, game),

@@ -60,7 +60,7 @@ function gateways({ gateways: all, now }) {
     number(gateway.players),
     [gateway.draining ? badge('draining', 'warn') : badge('serving', 'good'), below(`seen ${duration(now - gateway.seen)} ago`)],
   ] }));
-  return card('gateways', 'Gateways', rows.length > 0 ? table('Gateways', ['Gateway', 'Config', 'Players', 'State'], rows) : muted('No gateway has reported.'));
+  return card('gateways', 'Gateways', rows.length > 0 ? table('Gateways', ['Gateway', 'Config', 'Connected', 'State'], rows) : muted('No gateway has reported.'));
 }
 
 /** @param {Status} status */

@@ -14,6 +14,8 @@ import { card, muted, needsHistory, quoted, table } from './widgets.js';
  */
 
 const [MINUTE, HOUR] = [60000, 3600000];
+/** A rate is taken over at least this long. Over less, that of a small game would only jump between none and many. */
+const RATE_OVER_MS = 30000;
 const PERIODS = Object.entries({ '15 minutes': HOUR / 4, hour: HOUR, '6 hours': 6 * HOUR, '24 hours': 24 * HOUR, '7 days': 168 * HOUR, '30 days': 720 * HOUR })
   .map(([name, ms]) => [String(ms), `Last ${name}`]);
 /** @type {Record<string, string>} */
@@ -83,16 +85,22 @@ function charts({ groups, from, stepMs }) {
   // In the order of their names, groups keep their colours when one overtakes another.
   const drawn = groups.slice(0, MAX_SERIES).sort((a, b) => a.name.localeCompare(b.name));
   const period = { from, to: from + stepMs * drawn[0].steps.length, gapMs: 5 * stepMs };
-  /** @param {(step: Figures) => number | undefined} read */
-  const series = (read) => drawn.map(({ name, steps }) => ({ name, points: steps.map((step, i) => ({ at: from + (i + 0.5) * stepMs, value: read(step) })) }));
+  /** @param {(step: Figures, i: number, steps: Figures[]) => number | undefined} read */
+  const series = (read) => drawn.map(({ name, steps }) => ({
+    name, points: steps.map(read).map((value, i) => ({ at: from + (i + 0.5) * stepMs, value })),
+  }));
+  const rate = series((_, i, steps) => {
+    const recent = steps.slice(Math.max(0, i + 1 - Math.ceil(RATE_OVER_MS / stepMs)), i + 1);
+    return recent.reduce((sum, step) => sum + step.matched, 0) * MINUTE / (recent.length * stepMs);
+  });
   /** @param {'medianWaitMs' | 'p90WaitMs'} figure */
   const wait = (figure) => series((step) => (step.matched > 0 ? step[figure] / 1000 : undefined));
   return [
+    legend(drawn.map(({ name }) => name)),
     h('div.charts', {},
-      lineChart({ ...period, title: 'Matched', unit: 'tickets a minute', series: series((step) => step.matched * MINUTE / stepMs) }),
+      lineChart({ ...period, title: 'Matched', unit: 'tickets a minute', series: rate }),
       lineChart({ ...period, title: 'Median wait', unit: 'seconds', series: wait('medianWaitMs') }),
       lineChart({ ...period, title: '9 in 10 within', unit: 'seconds', series: wait('p90WaitMs') }),
       lineChart({ ...period, title: 'Quality', unit: '1 is even teams', axis: [0, 1], series: series((step) => step.quality) })),
-    legend(drawn.map(({ name }) => name)),
   ];
 }
