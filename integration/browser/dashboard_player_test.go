@@ -165,6 +165,7 @@ func TestDashboardModeratesAPlayer(t *testing.T) {
 	p.see(":focus", "Unmute")
 	p.do(chromedp.KeyEvent("\r"))
 	p.see("#notice", "can chat again")
+	p.seeNo(".heading .warn") // the buttons move when the badge goes
 	rig.Must(t, pest.Chat(rig.Context(t), "thanks"))
 
 	t.Log("they are kicked, and then banned for good")
