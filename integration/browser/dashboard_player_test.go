@@ -114,6 +114,18 @@ modes: [{id: duel, teams: 2, teamSize: 1, window: 500, rating: {algorithm: elo}}
 		t.Errorf("the player is %+v", got)
 	}
 	p.see("#match", "Voided")
+
+	t.Log("the reasons of sanctions stay text in the history's lists, and in that of the muted")
+	d.call("POST", "players/"+url.PathEscape(dashID)+"/kick", map[string]string{"reason": markupName}, nil)
+	d.call("PUT", "players/"+url.PathEscape(dashID)+"/mute", map[string]string{"reason": dashText}, nil)
+	p.dashFollow("nav", "Players")
+	p.see("#muted", dashID+dashText)
+	p.dashFollow("#muted", dashID)
+	for _, list := range []string{"#sanctions", "#events"} {
+		p.see(list, dashText)
+		p.see(list, markupName)
+	}
+	p.dashLook("sanctions")
 }
 
 func TestDashboardModeratesAPlayer(t *testing.T) {
@@ -169,6 +181,10 @@ func TestDashboardModeratesAPlayer(t *testing.T) {
 	rig.Must(t, pest.Chat(rig.Context(t), "thanks"))
 
 	t.Log("they are kicked, and then banned for good")
+	p.click("Kick " + dashName)
+	p.fill("reason", strings.Repeat("я", 62))
+	await[bool](p, `document.querySelector('input[name=reason]').validationMessage.includes('124 bytes')`)
+	p.click("Cancel")
 	p.click("Kick " + dashName)
 	p.fill("reason", markupName+"\r")
 	if err := dashReceive(t, ended); err == nil || !strings.Contains(err.Error(), markupName) {

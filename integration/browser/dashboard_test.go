@@ -57,7 +57,7 @@ modes:
 	t.Log("the key of a link leaves the address bar, and the charts have what came before the page")
 	p := open(browser, t, address+"#key="+d.AdminKey())
 	p.see("#waits tbody tr", long+"41")
-	await[bool](p, `location.href === %s`, address+"/")
+	await[bool](p, `location.href === %s`, address+"/?realm=eu")
 	await[bool](p, `document.querySelectorAll('#waits figure').length === 4 && document.querySelectorAll('#waits figure g:has(.dot)').length === 4 * 6`)
 	p.see("#waits", "The charts have the 6 busiest modes.")
 	p.see("#totals", "Tickets1waitingGames9")

@@ -80,7 +80,7 @@ func TestTheWaitsOfABusyRealmAreEstimated(t *testing.T) {
 		// One step has few enough tickets to be counted, and the next has too many.
 		var events []game.Event
 		for i := range int64(1000) {
-			events = append(events, ended(noon-10_000+i, "duel", "matched", 100, "", 1))
+			events = append(events, ended(noon-10_000+i*5, "duel", "matched", 100, "", 1))
 		}
 		for i := range int64(12_000) {
 			events = append(events, ended(noon-5000+i*5000/12_000, "duel", "matched", 1000+i%10*1000, fmt.Sprint("region", i%100), 1))
@@ -94,6 +94,39 @@ func TestTheWaitsOfABusyRealmAreEstimated(t *testing.T) {
 		}
 		if regions := must(waits.Read(t.Context(), past, waits.Query{From: noon - hour, To: noon, By: "region"})).Groups; len(regions) != 50 {
 			t.Errorf("got %d regions", len(regions))
+		}
+	})
+}
+
+func TestABusyStepIsSampledThroughout(t *testing.T) {
+	sqltest.Both(t, func(t *testing.T, url string) {
+		// A rush of quick matches opens the step, and most of its tickets come later and wait longer.
+		var events []game.Event
+		for i := range int64(600) {
+			events = append(events, ended(noon-5000+i, "duel", "matched", 100, "", 1))
+		}
+		for i := range int64(1000) {
+			events = append(events, ended(noon-4000+i*4, "duel", "matched", 9000, "", 1))
+		}
+		past := sqltest.History(t, url).Realm("eu")
+		fill(t, past, events...)
+		got := must(waits.Read(t.Context(), past, waits.Query{From: noon - hour, To: noon, By: "mode"})).Groups[0].Total
+		if got.Matched != 1600 || got.MedianWaitMs != 9000 {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestAPageOfOneTypeLooksAtABoundedStretch(t *testing.T) {
+	sqltest.Both(t, func(t *testing.T, url string) {
+		events := slices.Repeat([]game.Event{{Type: game.EventTicketEnd, Players: []string{"ann"}}}, 10_001)
+		events[0].Type, events[1].Type = game.EventPlayerKick, game.EventPlayerKick
+		past := sqltest.History(t, url).Realm("eu")
+		fill(t, past, events...)
+		first := must(past.Player(t.Context(), "ann", "", 10, game.EventPlayerKick))
+		second := must(past.Player(t.Context(), "ann", first.Next, 10, game.EventPlayerKick))
+		if len(first.Items) != 1 || first.Items[0].Number != 2 || len(second.Items) != 1 || second.Items[0].Number != 1 || second.Next != "" {
+			t.Errorf("got %+v, and then %+v", first, second)
 		}
 	})
 }

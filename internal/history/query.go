@@ -16,8 +16,12 @@ import (
 	"github.com/foyer/foyer/pkg/protocol"
 )
 
-// maxPage bounds a page of a player's events.
-const maxPage = 200
+const (
+	// maxPage bounds a page of a player's events.
+	maxPage = 200
+	// maxSifted bounds the events among which a page looks for some types, since a player can fill their own history.
+	maxSifted = 10_000
+)
 
 const (
 	selectEvents   = "SELECT e.seq, e.undone, e.data FROM events e "
@@ -93,7 +97,8 @@ func parseCursor(cursor string) (int64, error) {
 	return int64(seq), nil
 }
 
-// Player returns a page of the events that name a player, newest first. If any types are given, it has only those.
+// Player returns a page of the events that name a player, newest first. If any types are given, it has only those,
+// and may be short although more follow.
 func (r *Realm) Player(ctx context.Context, player, cursor string, limit int, types ...game.EventType) (game.Page[game.Event], error) {
 	var page game.Page[game.Event]
 	before, err := parseCursor(cursor)
@@ -108,12 +113,23 @@ func (r *Realm) Player(ctx context.Context, player, cursor string, limit int, ty
 	}
 	values, filter := []any{r.name, player, before, limit + 1}, ""
 	if len(types) > 0 {
+		var oldest int64
+		err := r.db.readers.QueryRowContext(ctx,
+			"SELECT coalesce((SELECT seq FROM event_players WHERE realm = $1 AND player_id = $2 AND seq < $3 ORDER BY seq DESC LIMIT 1 OFFSET $4), 0)",
+			r.name, player, before, maxSifted-1).Scan(&oldest)
+		if err != nil {
+			return page, fmt.Errorf("read the history: %w", err)
+		}
+		if oldest > 0 {
+			page.Next = strconv.FormatInt(oldest, 10)
+		}
+		values = append(values, oldest)
 		marks := make([]string, len(types))
 		for i, t := range types {
 			values = append(values, string(t))
 			marks[i] = "$" + strconv.Itoa(len(values))
 		}
-		filter = "AND e.type IN (" + strings.Join(marks, ", ") + ") "
+		filter = "AND p.seq >= $5 AND e.type IN (" + strings.Join(marks, ", ") + ") "
 	}
 	found, err := readRows(ctx, r.db.readers, selectOfPlayer+"AND p.seq < $3 "+filter+"ORDER BY p.seq DESC LIMIT $4", values...)
 	if len(found) > limit {

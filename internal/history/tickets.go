@@ -7,8 +7,8 @@ import (
 	"github.com/foyer/foyer/pkg/game"
 )
 
-// maxCounted bounds the tickets that [Realm.Tickets] counts.
-const maxCounted = 10_000
+// maxCounted bounds the tickets that [Realm.CountTickets] counts.
+const maxCounted = 2000
 
 // firstTickets ends a query that the index tickets_by_time answers.
 const firstTickets = "WHERE realm = $1 AND type = 'ticket.end' AND NOT undone AND at >= $2 AND at < $3 ORDER BY at LIMIT $4"
@@ -29,16 +29,17 @@ func (r *Realm) FirstTicket(ctx context.Context, from, to int64) (int64, error) 
 	return at, err
 }
 
-// Tickets implements waits.Source. Past [maxCounted], it takes the rest of the period to be as busy as its beginning.
-func (r *Realm) Tickets(ctx context.Context, from, to int64, limit int) (first []game.Event, total float64, err error) {
-	found, err := readRows(ctx, r.db.readers, selectEvents+firstTickets, r.name, from, to, limit)
-	if err != nil || len(found) < limit {
-		return eventsOf(found), float64(len(found)), err
-	}
+// CountTickets implements waits.Source. Past [maxCounted], it takes the rest of the period to be as busy as its beginning.
+func (r *Realm) CountTickets(ctx context.Context, from, to int64) (float64, error) {
 	count, last, err := r.countTickets(ctx, from, to, maxCounted)
-	total = float64(count)
-	if count == maxCounted {
-		total *= float64(to-from) / float64(last+1-from)
+	if count < maxCounted {
+		return float64(count), err
 	}
-	return eventsOf(found), total, err
+	return maxCounted * float64(to-from) / float64(last+1-from), nil
+}
+
+// Tickets implements waits.Source.
+func (r *Realm) Tickets(ctx context.Context, from, to int64, limit int) ([]game.Event, error) {
+	found, err := readRows(ctx, r.db.readers, selectEvents+firstTickets, r.name, from, to, limit)
+	return eventsOf(found), err
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/foyer/foyer/internal/history"
 )
 
-// migrateTimeout is how long a start waits for the history's migrations. Past it they go on in the background.
+// migrateTimeout is how long a start waits for the history's migrations. Past it they are tried again
+// when the history is next written.
 const migrateTimeout = 5 * time.Second
 
 // openHistory returns the config's history with its schema up to date, or nil if it has none. Players do not

@@ -21,6 +21,9 @@ const (
 	stepUnitMs     = 5000
 	maxPeriodMs    = 366 * 24 * 60 * 60 * 1000
 	ticketsPerStep = 500
+	// slicesPerStep is from how many places a busier step is sampled. A step can be half a day long,
+	// and its first minutes say little about the rest.
+	slicesPerStep = 5
 	// maxGroups bounds a report, since players can choose the names of their regions.
 	maxGroups = 50
 )
@@ -29,8 +32,10 @@ const (
 type Source interface {
 	// FirstTicket returns when the first ticket of a period ended, or to if none did.
 	FirstTicket(ctx context.Context, from, to int64) (int64, error)
-	// Tickets returns the first tickets of a period, up to limit, and about how many it has in all.
-	Tickets(ctx context.Context, from, to int64, limit int) (first []game.Event, total float64, err error)
+	// CountTickets returns how many tickets a period has. A count of thousands may be an estimate.
+	CountTickets(ctx context.Context, from, to int64) (float64, error)
+	// Tickets returns the first tickets of a period, up to limit.
+	Tickets(ctx context.Context, from, to int64, limit int) ([]game.Event, error)
 }
 
 // Query says which tickets to sum up, and how.
@@ -94,24 +99,49 @@ func Read(ctx context.Context, source Source, q Query) (Report, error) {
 	tickets := map[string][]ticket{} // by group
 	for step := range steps {
 		from := report.From + step*stepMs
-		events, total, err := source.Tickets(ctx, max(from, q.From), from+stepMs, ticketsPerStep)
-		if err != nil {
-			return Report{}, err
-		}
-		report.Sampled = report.Sampled || total > float64(len(events))
-		for i := range events {
-			e := &events[i]
+		err := sample(ctx, source, max(from, q.From), from+stepMs, func(e *game.Event, weight float64) {
+			report.Sampled = report.Sampled || weight > 1
 			for _, name := range groupsBy[q.By](e) {
 				if name != "" && (q.Mode == "" || q.Mode == e.Mode) {
-					tickets[name] = append(tickets[name], ticketOf(e, step, total/float64(len(events))))
+					tickets[name] = append(tickets[name], ticketOf(e, step, weight))
 				}
 			}
+		})
+		if err != nil {
+			return Report{}, err
 		}
 	}
 	for _, name := range busiest(tickets) {
 		report.Groups = append(report.Groups, groupOf(name, tickets[name], steps))
 	}
 	return report, nil
+}
+
+// sample passes up to [ticketsPerStep] of a step's tickets to visit, each with the number that it stands for.
+func sample(ctx context.Context, source Source, from, to int64, visit func(e *game.Event, weight float64)) error {
+	total, err := source.CountTickets(ctx, from, to)
+	if err != nil || total == 0 {
+		return err
+	}
+	parts := int64(1)
+	if total > ticketsPerStep {
+		parts = slicesPerStep
+	}
+	for part := range parts {
+		begin, end, limit := from+(to-from)*part/parts, from+(to-from)*(part+1)/parts, ticketsPerStep/int(parts)
+		events, err := source.Tickets(ctx, begin, end, limit)
+		count := float64(len(events))
+		if err == nil && len(events) == limit {
+			count, err = source.CountTickets(ctx, begin, end)
+		}
+		if err != nil {
+			return err
+		}
+		for i := range events {
+			visit(&events[i], count/float64(len(events)))
+		}
+	}
+	return nil
 }
 
 func divideUp(a, b int64) int64 { return (a + b - 1) / b }

@@ -131,6 +131,7 @@ func (c *cluster) timeCalls(ctx context.Context, what string, path func() string
 		times[i] = time.Since(began).Seconds() * 1000
 	}
 	slices.Sort(times)
+	c.trial.record(what+", p99 ms", times[len(times)*99/100])
 	fmt.Printf("%s: p50 %.2f ms, p99 %.2f ms\n", what, times[len(times)/2], times[len(times)*99/100])
 	return nil
 }

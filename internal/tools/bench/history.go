@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -89,10 +88,12 @@ func historyCase(ctx context.Context, t *trial) error {
 			return err
 		}
 	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(costs[name]))[len(costs[name])/2] }
+	without := median(costs["no history"])
 	for _, name := range []string{"SQLite", "PostgreSQL"} {
 		if costs[name] != nil {
-			fmt.Printf("%s takes %.2f times the CPU: %.0f µs against %.0f\n", name, median(name)/median("no history"), median(name), median("no history"))
+			with := median(costs[name])
+			t.record("CPU µs each, with "+name, with)
+			fmt.Printf("%s takes %.2f times the CPU: %.0f µs against %.0f\n", name, with/without, with, without)
 		}
 	}
 	return nil
@@ -111,7 +112,7 @@ func historyPagesCase(ctx context.Context, t *trial) error {
 		fmt.Printf("%s: stored %d events of %d players in %.0f s\n", d.name, pastEvents, pastPlayers, time.Since(began).Seconds())
 		return t.withSettings(ctx, d.settings(), 1, 0, func(c *cluster) error {
 			path := func() string { return "/v1/players/" + pastPlayer(rand.N(pastPlayers)) + "/history" }
-			return cmp.Or(c.timeCalls(ctx, "a page of 50 events", path), c.timeCalls(ctx, "a page of games", func() string { return path() + "?type=match.finish" }))
+			return cmp.Or(c.timeCalls(ctx, d.name+", a page of 50 events", path), c.timeCalls(ctx, d.name+", a page of games", func() string { return path() + "?type=match.finish" }))
 		})
 	})
 }

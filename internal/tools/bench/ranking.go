@@ -27,9 +27,9 @@ func rankingCase(ctx context.Context, t *trial) error {
 			shape, how := t.shape(2000, 500, 10*time.Second), load.Matches{Mode: "instant"}
 			if err := cmp.Or(
 				c.importRatings(ctx),
-				c.timeCalls(ctx, "a rank", func() string { return "/v1/players/" + anyone() + "/standings/instant" }),
-				c.timeCalls(ctx, "the top 50", func() string { return "/v1/leaderboards/instant" }),
-				c.timeCalls(ctx, "50 around a player", func() string { return "/v1/leaderboards/instant?around=" + anyone() }),
+				c.timeCalls(ctx, d.name+", a rank", func() string { return "/v1/players/" + anyone() + "/standings/instant" }),
+				c.timeCalls(ctx, d.name+", the top 50", func() string { return "/v1/leaderboards/instant" }),
+				c.timeCalls(ctx, d.name+", 50 around a player", func() string { return "/v1/leaderboards/instant?around=" + anyone() }),
 				show(load.Queue(ctx, c.Target, shape, how)),
 			); err != nil {
 				return err

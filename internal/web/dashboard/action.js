@@ -7,7 +7,7 @@ import { below, quoted } from './widgets.js';
 
 /**
  * @typedef {import('./acts.js').Act} Act
- * @typedef {{act: Act, opener: Element | null, busy: boolean, failure: string}} Attempt
+ * @typedef {{number: number, act: Act, opener: Element | null, busy: boolean, failure: string}} Attempt
  */
 
 const NOTICE_MS = 6000;
@@ -24,6 +24,7 @@ export class Actions {
     this.board = board;
     /** @type {Attempt | undefined} The one whose dialog is open. */
     this.shown = undefined;
+    this.attempts = 0;
     this.notice = '';
     this.noticeTimer = 0;
   }
@@ -43,7 +44,7 @@ export class Actions {
 
   /** @param {Act} act */
   begin(act) {
-    const attempt = { act, opener: document.activeElement, busy: false, failure: '' };
+    const attempt = { number: ++this.attempts, act, opener: document.activeElement, busy: false, failure: '' };
     this.reset();
     if (act.warning) this.show(attempt);
     else this.send(attempt, {});
@@ -70,7 +71,9 @@ export class Actions {
       this.say(attempt.act.done);
     } catch (error) {
       Object.assign(attempt, { busy: false, failure: failureOf(error) });
-      this.show(attempt); // also if it was dismissed meanwhile, or never had a dialog
+      // Its dialog opens again if it was dismissed meanwhile, but never in the place of another that is being filled in.
+      if (this.shown && this.shown !== attempt) this.say(`${attempt.act.label} ${attempt.act.subject ?? ''} failed. ${attempt.failure}`);
+      else this.show(attempt);
     }
     await this.board.refresh();
   }
@@ -113,6 +116,6 @@ export class Actions {
         h('div.buttons', {},
           button('Cancel', () => this.dismiss()),
           h('button.primary', { key: 'confirm', class: act.harsh && 'harsh', 'aria-disabled': busy && 'true' }, act.label))));
-    return { ...view, props: { ...view.props, 'aria-describedby': 'about-act' } };
+    return { ...view, props: { ...view.props, key: attempt.number, 'aria-describedby': 'about-act' } };
   }
 }

@@ -20,9 +20,18 @@ import { h } from '../ui/dom.js';
 
 const TERMS = [['1h', '1 hour'], ['1d', '1 day'], ['7d', '7 days'], ['30d', '30 days'], ['', 'For good']];
 
-/** @param {number} maxlength */
-const reasonField = (maxlength) => field('Reason, which the player is shown', { name: 'reason', maxlength });
-const sanctionFields = [reasonField(500), select('How long', TERMS, '1d', { name: 'for' })];
+const REASON = 'Reason, which the player is shown';
+/** The reason for a kick travels in the socket's close frame, which holds this much. */
+const KICK_BYTES = 123;
+
+const kickField = field(REASON, {
+  name: 'reason',
+  oninput(/** @type {{target: HTMLInputElement}} */ { target }) {
+    const bytes = new TextEncoder().encode(target.value).length;
+    target.setCustomValidity(bytes > KICK_BYTES ? `This is ${bytes} bytes long, and a kick holds ${KICK_BYTES}. Please shorten it.` : '');
+  },
+});
+const sanctionFields = [field(REASON, { name: 'reason', maxlength: 500 }), select('How long', TERMS, '1d', { name: 'for' })];
 const textField = h('label.field', {}, h('span', {}, 'Text'), h('textarea', { name: 'text', required: true, maxlength: 1000, rows: 3 }));
 
 /** @param {Record<string, string>} values */
@@ -41,7 +50,7 @@ export function playerActs({ id, data }) {
       request: ({ text }) => ['POST', ['announcements'], { text, players: [id] }],
     },
     kick: {
-      ...common, label: 'Kick', harsh: true, fields: [reasonField(123)], done: 'The player is kicked.',
+      ...common, label: 'Kick', harsh: true, fields: [kickField], done: 'The player is kicked.',
       warning: 'They leave their party, room, queue and game, and are disconnected. They can sign in again at once.',
       request: ({ reason }) => ['POST', ['players', id, 'kick'], { reason }],
     },

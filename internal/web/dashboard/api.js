@@ -4,7 +4,7 @@
 const TIMEOUT_MS = 12000;
 
 /** A request that failed. Its status is 0 if the gateway did not answer. */
-export class RequestError extends Error {
+class RequestError extends Error {
   /**
    * @param {number} status
    * @param {string} message

@@ -42,7 +42,7 @@ export class Board {
   /**
    * @param {string} key
    * @param {string} realm Empty for the first.
-   * @param {{signOut: (cause?: string) => void, switchRealm: (realm: string) => void}} session
+   * @param {{signOut: (cause?: string) => void, switchRealm: (realm: string) => void, nameRealm: (realm: string) => void}} session
    */
   constructor(key, realm, session) {
     this.api = new Api(key, realm);
@@ -52,6 +52,8 @@ export class Board {
     this.key = { name: '', scopes: [] };
     /** @type {string[]} */
     this.realms = [];
+    /** @type {string[]} The realms that were down when the board chose one by itself. */
+    this.passedOver = [];
     /** @type {Status[]} Those of the last minutes, oldest first. */
     this.statuses = [];
     /** Why the last status could not be read, if so. */
@@ -129,7 +131,11 @@ export class Board {
         /** @type {{realms: Status[], down?: string[]}} */
         const { realms, down = [] } = await this.api.get(['status'], { realm: '' });
         this.realms = [...realms.map((status) => status.realm), ...down];
-        if (!this.api.realm) this.api.realm = this.realms[0];
+        if (!this.api.realm) {
+          this.api.realm = this.realms[0];
+          this.passedOver = down;
+          if (this.realms.length > 1) this.session.nameRealm(this.api.realm);
+        }
       } catch (error) {
         if (!this.api.realm || statusOf(error) !== 503) throw error;
       }

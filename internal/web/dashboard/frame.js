@@ -20,11 +20,13 @@ export const brand = h('p.brand', {}, h('img', { src: 'icon.svg', alt: '', width
 export function frame(board, page) {
   const status = board.statuses.at(-1);
   const age = status ? ` These figures are from ${clock(status.now)}.` : '';
+  const passedOver = board.passedOver.length > 0
+    && h('p.note.warn', {}, `This is realm ${board.api.realm}. When the page opened, Redis did not answer for ${board.passedOver.join(', ')}.`);
   return h('div', { key: 'board' },
     header(board, page.section),
     h('main', {},
       h('div', { id: 'trouble', key: 'trouble', role: 'alert' }, board.trouble && h('p.note.bad', {}, `${board.trouble}${age} The page keeps trying.`)),
-      h('div', { id: 'warnings', key: 'warnings', role: 'status' }, status ? warnings(status) : []),
+      h('div', { id: 'warnings', key: 'warnings', role: 'status' }, passedOver, status ? warnings(status) : []),
       h('div.page', { key: board.visits, class: board.trouble && 'stale' }, status ? page.view(status) : !board.trouble && muted('Loading…'))),
     board.actions.view());
 }

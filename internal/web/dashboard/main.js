@@ -50,6 +50,14 @@ function signOut(cause) {
       h('button.primary', {}, 'Open the dashboard')))));
 }
 
+/**
+ * Puts the realm in the address, so that a link to a player leads to the same player.
+ * @param {string} realm
+ */
+function nameRealm(realm) {
+  history.replaceState(null, '', `?${new URLSearchParams({ realm })}${location.hash}`);
+}
+
 /** @param {string} key */
 function signIn(key) {
   if (!key) {
@@ -60,10 +68,10 @@ function signIn(key) {
   storage()?.setItem(STORED_KEY, key);
   /** @param {string} realm */
   const switchRealm = (realm) => {
-    history.replaceState(null, '', `?${new URLSearchParams({ realm })}${location.hash}`);
+    nameRealm(realm);
     signIn(key);
   };
-  board = new Board(key, new URLSearchParams(location.search).get('realm') ?? '', { signOut, switchRealm });
+  board = new Board(key, new URLSearchParams(location.search).get('realm') ?? '', { signOut, switchRealm, nameRealm });
   board.open(fragment());
   board.run();
 }

@@ -53,7 +53,7 @@ export class Pager extends Reading {
    */
   table(title, empty, columns, row) {
     return this.view(({ items, next }) => [
-      items.length > 0 ? table(title, columns, items.map(row)) : muted(empty),
+      items.length > 0 ? table(title, columns, items.map(row)) : muted(next ? 'There is nothing on this page, but the next goes further back.' : empty),
       pageButtons(title, this.cursors.length, Boolean(next), (by) => this.turn(by)),
     ]);
   }

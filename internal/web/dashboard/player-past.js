@@ -35,7 +35,10 @@ export class PlayerPast {
     /** @type {Reading<string>} */
     this.newest = new Reading(board.draw, async () => {
       const newest = (await board.api.get(path, { limit: 1 })).items[0]?.id ?? '';
-      lists.forEach((list) => (newest === this.newest.value ? list.poll() : list.read()));
+      for (const list of lists) {
+        if (newest !== this.newest.value) list.outdated = true;
+        list.poll();
+      }
       return newest;
     });
     this.gamesPage = 0;
@@ -96,14 +99,14 @@ export class PlayerPast {
   /** @param {import('./types.js').Paged<JournalEvent>} results */
   games({ items, next }) {
     const games = gamesIn(items);
-    if (games.length === 0) return [muted('The history has no game of theirs.')];
+    if (games.length === 0) return [muted(next ? 'Their recent events have no game. Any older ones are under All events.' : 'The history has no game of theirs.')];
     const end = (this.gamesPage + 1) * PAGE_SIZE;
     const rows = games.slice(end - PAGE_SIZE, end).map((game) => ({ key: game.id, cells: [
       [matchLink(game.id), below(quoted(game.mode))], when(game.at), ...this.resultCells(game), lineUp(game), revertButton(this.board, game),
     ] }));
     return [
       table('Games', ['Match', 'Ended', 'Result', 'Rating', 'Players', 'Action'], rows),
-      next && end >= games.length && muted('Their older games are under All events.'),
+      next && end >= games.length && muted('Any older games are under All events.'),
       pageButtons('Games', this.gamesPage, end < games.length, (by) => {
         this.gamesPage += by;
         this.board.draw();

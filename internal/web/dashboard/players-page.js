@@ -87,7 +87,7 @@ function search(board, text) {
             [playerLink(player), below(quoted(player.id))],
             player.playedAt ? `played ${date(player.playedAt)}` : badge('connected', 'good'),
           ] }))),
-        partial && muted('Not everyone was searched. Try more of the name, or the player’s id.'),
+        partial && muted('Not everyone was searched: too many fit or are connected, or the history did not answer. A player’s id always finds them.'),
         !status.history && muted('This realm has no history, so a player who is offline is found only by id.'),
         next && h('div.buttons', {}, button('Search older games', () => byName.read())),
       ])),
@@ -97,5 +97,6 @@ function search(board, text) {
         !player && !match && muted('Nothing is known under this id. You can still open it as a player, to ban them in advance: ', playerLink({ id: text })),
       ]))),
   ];
-  return { readings: () => [byId, byName], view };
+  // Once it has an answer, only its button reads byName again.
+  return { readings: () => (byName.value ? [byId] : [byId, byName]), view };
 }

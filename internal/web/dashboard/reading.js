@@ -23,22 +23,27 @@ export class Reading {
     this.value = undefined;
     this.failure = '';
     this.due = 0;
+    this.busy = false;
+    /** Set this to have it read at the first poll that finds no request under way. */
+    this.outdated = false;
     /** Counts the requests. Of those that overlap, only the latest may change the value. */
     this.requests = 0;
   }
 
   /** Reads again if that is due. */
   poll() {
-    if (performance.now() >= this.due) this.read();
+    if (!this.busy && (this.outdated || performance.now() >= this.due)) this.read();
   }
 
   async read() {
     const request = ++this.requests;
-    this.due = Infinity;
+    this.busy = true;
+    this.outdated = false;
     const { value, failure } = await this.fetchValue().then(
       (value) => ({ value, failure: '' }),
       (error) => ({ value: this.value, failure: causeOf(error) }));
     if (request !== this.requests) return;
+    this.busy = false;
     this.value = value;
     this.failure = failure;
     this.due = failure ? 0 : performance.now() + this.everyMs;

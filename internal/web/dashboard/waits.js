@@ -60,7 +60,10 @@ export function waitsCard(board, mode) {
 /** @param {Waits & {by: string}} waits */
 function report(waits) {
   const { groups, by, from, stepMs, sampled } = waits;
-  if (groups.length === 0) return [h('p.note.plain', {}, by === 'mode' ? 'No ticket ended in this period.' : `No ticket was matched with a ${by} in this period.`)];
+  const outcome = by === 'mode' ? 'ended' : `was matched with a ${by}`;
+  if (groups.length === 0) {
+    return [h('p.note.plain', {}, sampled ? `The realm is busy, so only a sample of its tickets was read. None of those ${outcome} here.` : `No ticket ${outcome} in this period.`)];
+  }
   // Only a matched ticket has a role and a region.
   const hasUnmatched = by === 'mode';
   const columns = [SPLITS[by], 'Matched', ...(hasUnmatched ? ['Not matched'] : []), 'Median wait', '9 in 10 within', 'Quality'];

@@ -28,6 +28,8 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_time ON events USING brin (at) WITH (autosummarize = on);
 CREATE INDEX results_by_match ON events (match_id) WHERE type = 'match.finish' OR type = 'match.revert';
+-- The dashboard's charts count tickets from this index alone.
+CREATE INDEX tickets_by_time ON events (realm, at) WHERE type = 'ticket.end' AND NOT undone;
 
 CREATE TABLE event_players (
     realm TEXT COLLATE "C" NOT NULL,
