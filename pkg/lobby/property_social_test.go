@@ -33,6 +33,9 @@ func (m *monkey) social(s protocol.State, other *player, match, member string) [
 		friend := s.Party.Members[m.IntN(len(s.Party.Members))].ID
 		choices = append(choices, invite("party"), `"party/leave"`, `"party/leave"`, `"party/recall"`, `"party/chat","text":"hi"`,
 			fmt.Sprintf(`"party/kick","playerId":%q`, friend), fmt.Sprintf(`"party/promote","playerId":%q`, friend))
+		if friend != s.Party.Leader && m.IntN(2) == 0 { // A party of several is rare, so it gets many such tries.
+			return choices[len(choices)-2:]
+		}
 	}
 	switch {
 	case s.Game != nil:

@@ -219,7 +219,7 @@ func (m *monkey) meddle() {
 			teams[0].Players[0].ID, teams[1].Players[0].ID = p.name, m.players[m.IntN(len(m.players))].name
 			kind = "arrange"
 			_, err = g.CreateMatch(ctx, game.MatchRequest{Mode: m.config.Modes[m.IntN(2)].ID, Teams: teams})
-		case roll == 5 && s.Result != nil:
+		case (roll == 5 || roll > 8) && s.Result != nil:
 			kind = "revert"
 			_, err = g.Revert(ctx, s.Result.MatchID)
 		case roll == 6 && m.IntN(20) == 0:
@@ -265,7 +265,9 @@ func (m *monkey) pick(p *player) string {
 	searching := []string{`"search/poll"`, `"search/cancel"`, `"room/start"`, fmt.Sprintf(`"search/pick","serverId":"%d"`, m.IntN(2))}
 	peering := []string{`"p2p/start"`, fmt.Sprintf(`"p2p/report","address":%q`, p.name), fmt.Sprintf(`"p2p/host","details":%q`, m.padding), `"room/relay","data":1`}
 	if s.P2P != nil {
-		peering = append(peering, fmt.Sprintf(`"p2p/signal","to":%q,"data":1`, s.P2P.Peers[m.IntN(len(s.P2P.Peers))].ID))
+		for _, peer := range s.P2P.Peers {
+			peering = append(peering, fmt.Sprintf(`"p2p/signal","to":%q,"data":1`, peer.ID))
+		}
 	}
 	seated := []string{
 		ready, ready, ready, queue, queue, `"room/start"`, `"search/start"`, `"room/leave"`, `"room/chat","text":"hi"`,
@@ -280,6 +282,8 @@ func (m *monkey) pick(p *player) string {
 		fmt.Sprintf(`"room/update","settings":%d`, m.IntN(2)), fmt.Sprintf(`"player/update","data":{"name":"n%d"}`, m.IntN(2)),
 	})
 	switch {
+	case s.P2P != nil && len(s.P2P.Peers) > 1 && m.IntN(2) == 0: // which is rare
+		choices = peering
 	case m.IntN(3) == 0:
 		choices = m.social(s, other, id, target)
 	case m.IntN(4) == 0 || s.Queued != nil:
@@ -318,17 +322,21 @@ func (m *monkey) checkNothingIsLeft() {
 	}
 	client := m.options(m.url).Redis
 	const deadlines = "foyer:{main}:i:deadlines"
-	m.until("every deadline to pass", func() bool {
-		m.advance(time.Second)
+	allPassed := func() bool {
 		if len(client.Keys(m.t.Context(), deadlines+"/*").Val()) > 0 {
 			return false
 		}
-		// What remains is the three gateways, with a player each for settling, and the
-		// recent waits, whose ten minutes would take long to step through.
+		// What remains is the three gateways, with a player each for settling, and the recent waits.
 		return !slices.ContainsFunc(client.ZRange(m.t.Context(), deadlines, 0, -1).Val(), func(key string) bool {
 			return !strings.HasPrefix(key, "gateway/") && !strings.HasPrefix(key, "waits/") && key != "player/"+erasedPlayer
 		})
-	})
+	}
+	// The longest deadline is ten minutes off. The bound is on the lobby's clock, so a slow machine does not fail it.
+	for end := m.now() + (15 * time.Minute).Milliseconds(); !allPassed(); m.advance(time.Second) {
+		if m.now() > end {
+			m.t.Fatalf("these deadlines never pass: %v", client.ZRange(m.t.Context(), deadlines, 0, -1).Val())
+		}
+	}
 	m.checkStory()
 	for _, g := range m.gateways {
 		if !g.asleep {
