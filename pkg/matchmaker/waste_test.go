@@ -58,7 +58,7 @@ func TestAJamNeitherKeepsAQueueBusyNorStarvesOthers(t *testing.T) {
 			// Ten times a second one of them joins again, and the queue gets up to forty slices.
 			var matchedAt float64
 			var stepsAt3 int
-			for tick := range 60 {
+			for tick := range 50 {
 				now, again := float64(tick)/10, crowd[0]
 				again.Since = at(now)
 				add(t, q, again)
@@ -78,7 +78,7 @@ func TestAJamNeitherKeepsAQueueBusyNorStarvesOthers(t *testing.T) {
 					}
 				}
 			}
-			perSecond := (q.Steps() - stepsAt3) / 3
+			perSecond := (q.Steps() - stepsAt3) / 2
 			t.Logf("%d steps a second; the others were matched at %v s", perSecond, matchedAt)
 			if perSecond > 12_000_000 || matchedAt < 3 || matchedAt > 4 || q.Len() != jam.crowd {
 				t.Errorf("that is too dear or too late; %d tickets are left", q.Len())

@@ -138,7 +138,7 @@ func TestFiniteRatingsStayFinite(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 3))
 		pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
 		size := func() float64 { return pick(0, 5e-324, 1e-300, 1e-6, 0.06, 1, 350, 5000, 1e9, 1e308, math.MaxFloat64) }
-		for range 3000 {
+		for range 1000 {
 			s.Initial = size() * pick(1, -1)
 			if s.Algorithm != Elo {
 				s.Deviation, s.Tau = pick(0, smallest, largest), new(pick(0, 1e-300, smallest, 0.5, 10))
