@@ -171,6 +171,13 @@ func (p *page) fill(name, keys string) {
 	p.do(chromedp.KeyEvent(keys))
 }
 
+// followToken puts a token in the address, and waits until the page has loaded again because of it.
+func (p *page) followToken(token string) {
+	p.t.Helper()
+	await[bool](p, `(window.replaced = true, location.hash = %s, true)`, "token="+token)
+	await[bool](p, `!window.replaced`)
+}
+
 // choose picks a value in a list of options.
 func (p *page) choose(name, value string) {
 	p.t.Helper()
