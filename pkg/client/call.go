@@ -110,7 +110,7 @@ func (c *Client) exchange(ctx context.Context, id string, request protocol.Reque
 		err = c.awaitAnswer(ctx, conn, current)
 		switch {
 		case errors.Is(err, errUnanswered):
-		case shouldRepeat(request, err) && ctx.Err() == nil:
+		case shouldRepeat(request, err):
 			select {
 			case <-time.After(c.backoff(failures, err)):
 				failures++
