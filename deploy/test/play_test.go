@@ -105,10 +105,14 @@ func (c cluster) awaitHistory(t *testing.T, match string) {
 	})
 }
 
+// rating asks until it is answered, since the balancer may pick a gateway that is starting or has just died.
 func (c cluster) rating(t *testing.T, id string) float64 {
 	t.Helper()
-	answer, err := request(http.MethodGet, c.admin+"/v1/players/"+id+"/ratings/duel", c.secrets["ADMIN_KEY"], "")
-	must(t, err)
+	var answer []byte
+	eventually(t, func() (err error) {
+		answer, err = request(http.MethodGet, c.admin+"/v1/players/"+id+"/ratings/duel", c.secrets["ADMIN_KEY"], "")
+		return err
+	})
 	var stored struct{ Rating float64 }
 	must(t, json.Unmarshal(answer, &stored))
 	return stored.Rating
