@@ -1,8 +1,9 @@
 # Flags for go test, as in: make test TESTFLAGS='-race -count=1'
 TESTFLAGS ?=
 
-# What make race also tests. Compiling the databases' drivers for it takes some minutes.
-RACE_WITH_SQL ?= ./pkg/server ./cmd/gateway
+# What make race tests, and the names of tests that it leaves out, each followed by |.
+RACE ?= ./pkg/lobby/... ./pkg/client ./pkg/store ./pkg/server ./internal/gateway ./internal/auth ./internal/tools/load ./cmd/gateway ./cmd/matcher
+RACE_SKIP ?=
 
 # The least that make soak does, its schedule, and how many faults come together.
 FAULTS ?= 200
@@ -40,8 +41,7 @@ test: ## Run every test that this machine can, and list the rest
 # which runs on the real clock. go test takes the first pattern that could match, so /embedded,
 # which could match below any test, comes last.
 race: ## Run the concurrent packages' tests with the race detector
-	CGO_ENABLED=1 go test -race -vet=off -count=1 -skip 'FiveRealms|Transcripts//embedded|RandomCommands//embedded|/embedded' \
-		./pkg/lobby/... ./pkg/client ./pkg/store ./internal/gateway ./internal/auth ./internal/tools/load ./cmd/matcher $(RACE_WITH_SQL)
+	CGO_ENABLED=1 go test -race -vet=off -count=1 -skip '$(RACE_SKIP)FiveRealms|Transcripts//embedded|RandomCommands//embedded|/embedded' $(RACE)
 
 soak: ## Play 20,000 matches through 200 faults; SEED=N picks the schedule
 	CI=true go test ./integration/faults -run '^TestSchedule$$' -count=1 -timeout 1h -v \
