@@ -1,6 +1,10 @@
 package admin
 
-import "github.com/foyer/foyer/internal/config"
+import (
+	"golang.org/x/sync/semaphore"
+
+	"github.com/foyer/foyer/internal/config"
+)
 
 // routes are by the scope that an admin key needs for them, and then by method and path. A new one
 // also needs its entry in docs/openapi.yaml and a test that calls it; the tests fail until it has both.
@@ -10,12 +14,12 @@ type routes map[config.Scope]map[string]route
 
 // backendRoutes need an admin key.
 func (o Options) backendRoutes() routes {
-	long := make(scans, maxScans)
+	scans := semaphore.NewWeighted(maxScans)
 	return routes{
 		config.ScopeRead: {
 			"GET /v1/key":                           o.describeKey,
-			"GET /v1/players":                       long.inTurn(o.findPlayers),
-			"GET /v1/waits":                         long.inTurn(o.getWaits),
+			"GET /v1/players":                       inTurn(scans, o.findPlayers),
+			"GET /v1/waits":                         inTurn(scans, o.getWaits),
 			"GET /v1/matches/{id}/history":          o.matchHistory,
 			"GET /v1/players/{id}":                  getPlayer,
 			"GET /v1/players/{id}/ratings/{mode}":   getRating,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/foyer/foyer/pkg/lobby"
 )
 
@@ -12,20 +14,15 @@ import (
 // queries of the history, so however many dashboards are open, players can still ask for their games.
 const maxScans = 2
 
-// scans holds a value for each such request under way.
-type scans chan struct{}
-
-// inTurn makes a route wait for its turn. The wait and the call together get [historyTimeout].
-func (s scans) inTurn(call route) route {
+// inTurn makes a route wait for its turn among the scans. The wait and the call together get [historyTimeout].
+func inTurn(scans *semaphore.Weighted, call route) route {
 	return func(l *lobby.Lobby, r *http.Request) (any, error) {
 		ctx, cancel := context.WithTimeout(r.Context(), historyTimeout)
 		defer cancel()
-		select {
-		case s <- struct{}{}:
-			defer func() { <-s }()
-			return call(l, r.WithContext(ctx))
-		case <-ctx.Done():
-			return nil, fmt.Errorf("wait for other searches and charts: %w", ctx.Err())
+		if err := scans.Acquire(ctx, 1); err != nil {
+			return nil, fmt.Errorf("wait for other searches and charts: %w", err)
 		}
+		defer scans.Release(1)
+		return call(l, r.WithContext(ctx))
 	}
 }

@@ -68,7 +68,7 @@ func (b *bot) host(ctx context.Context, s client.State) error {
 		return !slices.ContainsFunc(members, func(m protocol.Member) bool { return m.ID == id })
 	})
 	// Several may have come since the bot last looked.
-	newcomer := slices.IndexFunc(members, func(m protocol.Member) bool { return !b.isBot(m.ID) && !slices.Contains(b.greeted, m.ID) })
+	newcomer := slices.IndexFunc(members, func(m protocol.Member) bool { return b.isPerson(m.ID) && !slices.Contains(b.greeted, m.ID) })
 	switch {
 	case s.Room.Host != s.PlayerID: // The bot was disconnected for so long that another member became host.
 		return b.client.LeaveRoom(ctx)
@@ -135,7 +135,7 @@ func (b *bot) reply(ctx context.Context, said protocol.Chat) {
 	} else if said.Scope != "" {
 		return
 	}
-	if first := slices.IndexFunc(members, b.isBot); first >= 0 && members[first] == s.PlayerID && b.isPerson(said.From) {
+	if first := slices.IndexFunc(members, b.Bots.isBot); first >= 0 && members[first] == s.PlayerID && b.isPerson(said.From) {
 		pause(ctx, b.Tick)
 		_ = say(ctx, smallTalk[rand.N(len(smallTalk))]) // A lost line of small talk does no harm.
 	}

@@ -85,6 +85,4 @@ func (r *runner) createBots(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *runner) isBot(playerID string) bool { return r.Bots.isBot(playerID) }
-
-func (r *runner) isPerson(playerID string) bool { return !r.isBot(playerID) }
+func (r *runner) isPerson(playerID string) bool { return !r.Bots.isBot(playerID) }

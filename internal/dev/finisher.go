@@ -62,7 +62,7 @@ func (r *runner) gamesToFinish(ctx context.Context) (games []game.Match, err err
 
 func (r *runner) hasBot(g game.Match) bool {
 	return slices.ContainsFunc(g.Teams, func(team game.Team) bool {
-		return slices.ContainsFunc(team.Players, func(p game.Player) bool { return r.isBot(p.ID) })
+		return slices.ContainsFunc(team.Players, func(p game.Player) bool { return r.Bots.isBot(p.ID) })
 	})
 }
 

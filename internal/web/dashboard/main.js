@@ -2,23 +2,16 @@
 
 import { field, form } from '../ui/controls.js';
 import { h, render } from '../ui/dom.js';
+import { inTab } from '../ui/saved.js';
 import { Board } from './board.js';
 import { brand } from './frame.js';
 import { address, muted } from './widgets.js';
 
-const STORED_KEY = 'foyer.adminKey';
+/** Where the tab keeps the key. */
+const STORED_KEY = 'adminKey';
 
 /** @type {Board | undefined} */
 let board;
-
-/** Null where the browser forbids storage. The key then lasts until a reload. */
-function storage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return null;
-  }
-}
 
 /** Reads the fragment, which a browser never sends to a server. A plus stands for itself, as a key may have one. */
 const fragment = () => new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'));
@@ -37,7 +30,7 @@ function takeKey() {
 function signOut(cause) {
   board?.close();
   board = undefined;
-  storage()?.removeItem(STORED_KEY);
+  inTab.save(STORED_KEY, '');
   document.title = 'Sign in · Foyer dashboard';
   const input = { id: 'key', name: 'key', type: 'password', autocomplete: 'current-password', required: true, 'aria-describedby': 'key-error' };
   render(document.body, h('div', { key: 'sign-in' },
@@ -65,7 +58,7 @@ function signIn(key) {
     return;
   }
   board?.close();
-  storage()?.setItem(STORED_KEY, key);
+  inTab.save(STORED_KEY, key);
   /** @param {string} realm */
   const switchRealm = (realm) => {
     nameRealm(realm);
@@ -82,4 +75,4 @@ window.addEventListener('hashchange', () => {
   else signIn(key);
 });
 
-signIn(takeKey() ?? storage()?.getItem(STORED_KEY) ?? '');
+signIn(takeKey() ?? inTab.load(STORED_KEY, ''));

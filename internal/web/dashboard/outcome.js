@@ -1,5 +1,6 @@
 // How a game came out, and what can still be done about it.
 
+import { placeOf } from '../ui/place.js';
 import { matchActs } from './acts.js';
 import { badge } from './widgets.js';
 
@@ -24,8 +25,8 @@ export const changeOf = ({ changes = {} }, id) => (Object.hasOwn(changes, id) ? 
  * @param {number} team
  */
 export function placing(ranks, team) {
-  const place = 1 + ranks.filter((rank) => rank < ranks[team]).length;
-  if (ranks.length > 1 && ranks.every((rank) => rank === ranks[team])) return 'Draw';
+  const { place, draw } = placeOf(ranks, team);
+  if (draw) return 'Draw';
   if (place === 1) return 'Won';
   return ranks.length === 2 ? 'Lost' : `Place ${place} of ${ranks.length}`;
 }

@@ -1,6 +1,6 @@
 // Who the player is: their token if they have one, and their name.
 
-import { inBrowser, inTab } from './saved.js';
+import { inBrowser, inTab } from '../ui/saved.js';
 import { settings } from './settings.js';
 
 export class Identity {

@@ -1,9 +1,9 @@
 // Gets a player into a queue: it keeps their answers and pings, gives them to the lobby as attributes, and joins.
 
 import { LobbyError } from '/client/index.js';
+import { inTab } from '../ui/saved.js';
 import { patiently } from './patiently.js';
 import { measure } from './pings.js';
-import { inTab } from './saved.js';
 import { settings } from './settings.js';
 
 /** @typedef {import('./settings.js').Question} Question */

@@ -2,6 +2,7 @@
 
 import { button, dialog } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { placeOf } from '../ui/place.js';
 import { canQueue } from './search.js';
 import { label, number, t } from './texts.js';
 import { badge, modeName } from './widgets.js';
@@ -61,8 +62,8 @@ export function ratingChange({ before, after }) {
 export function verdict({ ranks, team, leaver }) {
   if (leaver) return [t('result.left'), 'down'];
   if (!ranks || ranks.length < 2) return [t('result.over'), ''];
-  const ahead = ranks.filter((rank) => rank < ranks[team]).length;
-  if (ranks.every((rank) => rank === ranks[team])) return [t('result.draw'), ''];
-  if (ahead === 0) return [t('result.victory'), 'up'];
-  return ranks.length === 2 ? [t('result.defeat'), 'down'] : [t('result.place', { number: ahead + 1 }), ''];
+  const { place, draw } = placeOf(ranks, team);
+  if (draw) return [t('result.draw'), ''];
+  if (place === 1) return [t('result.victory'), 'up'];
+  return ranks.length === 2 ? [t('result.defeat'), 'down'] : [t('result.place', { number: place }), ''];
 }

@@ -41,6 +41,9 @@
 
 export const settings = /** @type {Settings} */ ({});
 
+/** @type {Question[]} Those of every mode, and the personal ones. */
+let questions = [];
+
 /** Fetches the settings. Every module then sees the new ones. */
 export async function loadSettings() {
   const response = await fetch('screen/settings.json');
@@ -48,7 +51,15 @@ export async function loadSettings() {
   const fresh = await response.json();
   for (const name of Object.keys(settings)) Reflect.deleteProperty(settings, name);
   Object.assign(settings, fresh);
+  questions = [...Object.values(settings.modes).flatMap((mode) => mode.questions ?? []), ...(settings.personal ?? [])];
 }
+
+/**
+ * Reports whether some question has this among the options for an attribute.
+ * @param {string} attribute
+ * @param {string} option
+ */
+export const offers = (attribute, option) => questions.some((question) => question.attribute === attribute && question.options?.includes(option));
 
 /** @param {'parties' | 'rooms' | 'servers'} part */
 export const shows = (part) => !settings.hide?.includes(part);

@@ -2,7 +2,7 @@
 
 import { button, dialog, form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { settings } from './settings.js';
+import { offers } from './settings.js';
 import { label, t } from './texts.js';
 
 /** @typedef {import('./app.js').App} App */
@@ -77,9 +77,7 @@ export function playerRow(player, facts, ...controls) {
  * @param {unknown} value
  */
 function shownValues(attribute, value) {
-  const questions = [...Object.values(settings.modes).flatMap((mode) => mode.questions ?? []), ...(settings.personal ?? [])];
-  const offered = questions.flatMap((question) => (question.attribute === attribute && question.options) || []);
-  return [value].flat().filter((item) => typeof item !== 'object').map(String).map((item) => (offered.includes(item) ? label(item) : item));
+  return [value].flat().filter((item) => typeof item !== 'object').map(String).map((item) => (offers(attribute, item) ? label(item) : item));
 }
 
 /**
