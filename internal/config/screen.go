@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -135,6 +136,9 @@ func (c *Config) validatePings() error {
 
 // screenWarnings returns the settings of the screen that probably do not do what was meant.
 func (c *Config) screenWarnings() (found []*game.FieldError) {
+	if !c.LobbyScreen && !reflect.DeepEqual(c.Screen, Default().Screen) {
+		found = append(found, &game.FieldError{Path: "screen", Problem: "is shown only under --dev, unless you add lobbyScreen: true"})
+	}
 	if c.LobbyScreen && len(c.Screen.Pings) == 0 && len(c.pingAttributes()) > 0 {
 		found = append(found, &game.FieldError{Path: "lobbyScreen", Problem: "cannot measure pings without screen.pings, so it will ask players to type them"})
 	}

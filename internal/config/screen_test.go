@@ -38,3 +38,12 @@ func TestTheScreenWarnsOfAPingRuleWithNothingToMeasure(t *testing.T) {
 		}
 	}
 }
+
+func TestAScreenThatIsNotServedGetsAWarning(t *testing.T) {
+	for text, want := range map[string]int{"presence: true": 0, "screen: {title: Pilots}": 1, "lobbyScreen: true\nscreen: {title: Pilots}": 0} {
+		cfg, err := File{}.Parse([]byte(text))
+		if got := cfg.screenWarnings(); err != nil || len(got) != want {
+			t.Errorf("with %q: got %v, %v", text, got, err)
+		}
+	}
+}

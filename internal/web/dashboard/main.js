@@ -30,7 +30,7 @@ function takeKey() {
 function signOut(cause) {
   board?.close();
   board = undefined;
-  inTab.save(STORED_KEY, '');
+  inTab.forget(STORED_KEY);
   document.title = 'Sign in · Foyer dashboard';
   const input = { id: 'key', name: 'key', type: 'password', autocomplete: 'current-password', required: true, 'aria-describedby': 'key-error' };
   render(document.body, h('div', { key: 'sign-in' },

@@ -37,6 +37,11 @@ export class Saved {
       // Storage is full, so the value is lost at the next reload.
     }
   }
+
+  /** @param {string} key */
+  forget(key) {
+    this.storage?.removeItem(`lobby:${key}`);
+  }
 }
 
 export const inTab = new Saved('sessionStorage');
