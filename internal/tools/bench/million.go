@@ -18,6 +18,8 @@ import (
 const (
 	// tolerance is how far the model may be from a run that it was not fitted to.
 	tolerance = 0.25
+	// largestCheck is how many players the last run stands for. With --players, all rates change in proportion.
+	largestCheck = 600_000
 	// acceptWithin is quick for people, so a match's accepts conflict more than they would.
 	acceptWithin = 2 * time.Second
 )
@@ -25,12 +27,15 @@ const (
 // millionCase prices Redis's work from runs of room commands or of tickets, checks the model on runs
 // of both together, and applies it to a million players.
 func millionCase(ctx context.Context, t *trial) error {
+	most := cmp.Or(float64(t.Players), largestCheck)
 	var runs []observation
 	for _, calibration := range []traffic{
 		{gateways: 20}, {gateways: 5, commands: 5000},
 		{gateways: 20, commands: 2500}, {gateways: 20, commands: 8000}, {gateways: 20, commands: 14_000},
 		{gateways: 20, tickets: 800}, {gateways: 20, tickets: 1700},
 	} {
+		calibration.commands *= most / largestCheck
+		calibration.tickets *= most / largestCheck
 		run, err := t.observe(ctx, calibration, false)
 		if err != nil {
 			return err
@@ -45,7 +50,7 @@ func millionCase(ctx context.Context, t *trial) error {
 	for _, check := range []struct {
 		players     float64
 		withSockets bool
-	}{{120_000, true}, {cmp.Or(float64(t.Players), 600_000), false}} {
+	}{{most / 5, true}, {most, false}} {
 		mix := trafficOf(check.players, 20)
 		run, err := t.observe(ctx, mix, check.withSockets)
 		if err != nil {
