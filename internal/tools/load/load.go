@@ -65,6 +65,7 @@ type run struct {
 	http   *http.Client
 
 	players                  []*player
+	lastHeartbeat            time.Duration
 	due, done, lost          atomic.Int64
 	unmatched, frames        atomic.Int64
 	readers, backendRequests sync.WaitGroup

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/gorilla/websocket"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/foyer/foyer/internal/admin"
@@ -188,6 +190,36 @@ func TestAMistakeIsNamed(t *testing.T) {
 	shape.Players = 10
 	if _, err := Idle(t.Context(), target, shape); err == nil || !strings.Contains(err.Error(), "connectsPerMinute: 0") {
 		t.Errorf("a limit on connects: %v", err)
+	}
+}
+
+func TestPlayersWhoWaitThroughALongSetUpSendHeartbeats(t *testing.T) {
+	pongs := make(chan int, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ws, err := new(websocket.Upgrader).Upgrade(w, r, nil)
+		if err != nil {
+			return
+		}
+		defer ws.Close()
+		count := 0
+		ws.SetPongHandler(func(string) error { count++; return nil })
+		_, _, _ = ws.ReadMessage()
+		pongs <- count
+	}))
+	defer server.Close()
+	ws, _, err := dialer.Dial("ws"+strings.TrimPrefix(server.URL, "http"), nil) //nolint:bodyclose // the dialer has read it
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := newRun(Target{})
+	r.players = []*player{{run: r, ws: ws}, {run: r}} // The second has not connected yet.
+	r.began = r.began.Add(-heartbeatEvery)
+	if err := setUp(t.Context(), r, "waiting", r.players, func(*player) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	r.players[0].disconnect()
+	if got := <-pongs; got != 1 {
+		t.Errorf("the gateway got %d pongs, want 1", got)
 	}
 }
 

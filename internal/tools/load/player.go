@@ -24,6 +24,8 @@ const (
 	// setUpConcurrency is how many players connect, or get ready, at a time.
 	setUpConcurrency = 128
 	ioTimeout        = 30 * time.Second
+	// heartbeatEvery is well within the 30 s of silence after which a gateway may drop a socket.
+	heartbeatEvery = 10 * time.Second
 )
 
 var dialer = websocket.Dialer{HandshakeTimeout: ioTimeout, ReadBufferSize: 1024, WriteBufferPool: &sync.Pool{}}
@@ -67,12 +69,25 @@ func setUp[T any](ctx context.Context, r *run, doing string, items []T, do func(
 		if failed.Err() != nil {
 			break
 		}
+		r.heartbeat()
 		group.Go(func() error { defer ready.Add(1); return do(item) })
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return fmt.Errorf("%s, after %d of %d: %w", doing, ready.Load(), len(items), err)
 	}
 	return nil
+}
+
+// heartbeat sends a pong for every player, if that is due. Those who wait for the others to be
+// set up are not reading, and so do not answer the gateway's pings.
+func (r *run) heartbeat() {
+	if r.now()-r.lastHeartbeat < heartbeatEvery {
+		return
+	}
+	for _, p := range r.players {
+		p.write(websocket.PongMessage, nil)
+	}
+	r.lastHeartbeat = r.now()
 }
 
 func (p *player) dial(ctx context.Context, url string, hello *protocol.Hello) error {
@@ -131,14 +146,15 @@ func (p *player) call(request protocol.Request) (state protocol.State, err error
 	return state, err
 }
 
-// send writes a frame. It ignores a failure, because the reader gets the same error and
-// counts it.
-func (p *player) send(frame []byte) {
+func (p *player) send(frame []byte) { p.write(websocket.TextMessage, frame) }
+
+// write ignores a failure, because the reader gets the same error and counts it.
+func (p *player) write(kind int, frame []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.ws != nil {
 		_ = p.ws.SetWriteDeadline(time.Now().Add(ioTimeout))
-		_ = p.ws.WriteMessage(websocket.TextMessage, frame)
+		_ = p.ws.WriteMessage(kind, frame)
 	}
 }
 
