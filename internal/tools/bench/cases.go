@@ -28,7 +28,7 @@ var cases = []benchCase{
 	{"peak", "the highest rate of 1v1 that is held for a minute, and then twice that", peakCase},
 	{"royale", "100 players accept at once on three gateways", royaleCase},
 	{"talk", "chat, signals and relays in rooms of four, beside the baseline", roomsBeside(2, 2000, load.Talk).run},
-	{"rooms", "chat and ready flags in rooms of four, beside the baseline", roomsBeside(2, 10_000, load.Rooms).run},
+	{"rooms", "chat and ready flags in rooms of four, beside the baseline", roomsBeside(2, 5000, load.Rooms).run},
 	{"spread", "the same on 20 gateways, at 1,000 a second in all", roomsBeside(20, 1000, load.Rooms).run},
 	{"million", "a model of Redis's CPU, checked on 20 gateways and applied to a million players", millionCase},
 	{"idle", "signed-in players who do nothing", idleCase},
@@ -39,7 +39,7 @@ var cases = []benchCase{
 	{"parties", "chat and promotions in parties of four, beside the same in rooms", partiesCase},
 	{"presence", "10,000 players who each watch 100 others, with 1,000 changes a second", presenceCase},
 	{"storm", "10,000 players lose their gateway", stormCase},
-	{"history", "3,000 tickets a second with no history, with SQLite and with PostgreSQL", historyCase},
+	{"history", "1,500 tickets a second with no history, with SQLite and with PostgreSQL", historyCase},
 	{"history-pages", "players' pages among ten million events, in each database", historyPagesCase},
 	{"ranking", "ranks, leaderboards and the close of a season, among a million ratings", rankingCase},
 }

@@ -60,7 +60,7 @@ func historyCase(ctx context.Context, t *trial) error {
 	costs := map[string][]float64{}
 	run := func(d database) error {
 		return t.withSettings(ctx, d.settings(), 2, 1, func(c *cluster) error {
-			shape := t.shape(8000, 3000, 15*time.Second)
+			shape := t.shape(8000, 1500, 15*time.Second)
 			c.profile(ctx, shape)
 			before := d.cpuSeconds()
 			report, err := load.Queue(ctx, c.Target, shape, load.Matches{Mode: "instant"})

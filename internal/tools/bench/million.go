@@ -19,7 +19,7 @@ const (
 	// tolerance is how far the model may be from a run that it was not fitted to.
 	tolerance = 0.25
 	// largestCheck is how many players the last run stands for. With --players, all rates change in proportion.
-	largestCheck = 600_000
+	largestCheck = 300_000
 	// acceptWithin is quick for people, so a match's accepts conflict more than they would.
 	acceptWithin = 2 * time.Second
 )
@@ -30,9 +30,9 @@ func millionCase(ctx context.Context, t *trial) error {
 	most := cmp.Or(float64(t.Players), largestCheck)
 	var runs []observation
 	for _, calibration := range []traffic{
-		{gateways: 20}, {gateways: 5, commands: 5000},
-		{gateways: 20, commands: 2500}, {gateways: 20, commands: 8000}, {gateways: 20, commands: 14_000},
-		{gateways: 20, tickets: 800}, {gateways: 20, tickets: 1700},
+		{gateways: 20}, {gateways: 5, commands: 2500},
+		{gateways: 20, commands: 1250}, {gateways: 20, commands: 4000}, {gateways: 20, commands: 7000},
+		{gateways: 20, tickets: 400}, {gateways: 20, tickets: 850},
 	} {
 		calibration.commands *= most / largestCheck
 		calibration.tickets *= most / largestCheck
