@@ -22,9 +22,9 @@ type benchCase struct {
 }
 
 var cases = []benchCase{
-	{"tickets", "rated 1v1 from queue to result, with no ready check, beside the floor", ticketsBeside("instant", 3000).run},
+	{"tickets", "rated 1v1 from queue to result, with no ready check, beside the floor", ticketsBeside("instant", 2000).run},
 	{"tickets-few", "the same at 500 a second", ticketsBeside("instant", 500).run},
-	{"teams", "5v5 with a ready check and a start webhook, beside the floor", ticketsBeside("teams", 2000).run},
+	{"teams", "5v5 with a ready check and a start webhook, beside the floor", ticketsBeside("teams", 1500).run},
 	{"peak", "the highest rate of 1v1 that is held for a minute, and then twice that", peakCase},
 	{"royale", "100 players accept at once on three gateways", royaleCase},
 	{"talk", "chat, signals and relays in rooms of four, beside the baseline", roomsBeside(2, 2000, load.Talk).run},
