@@ -51,7 +51,7 @@ build: ## Put gateway, matcher and foyerctl in bin/
 	go build -trimpath -o bin/ ./cmd/...
 
 # Cases and flags, as in: make bench BENCH='tickets --for 10s'
-bench: build ## Measure a local cluster on real Redis, in about half an hour
+bench: build ## Measure a local cluster on real Redis, in about 35 minutes
 	go run ./internal/tools/bench $(BENCH)
 
 lint: ## Run golangci-lint, which includes go vet, and check that go.mod is tidy
