@@ -25,7 +25,9 @@ type backend struct {
 	ctx          context.Context
 	address, key string
 	http         *http.Client
+	keepResults  time.Duration // as in the config
 	acknowledged atomic.Int64
+	expired      atomic.Int64 // the answers that had to be read from the history
 	running      sync.WaitGroup
 	players      map[string]*bot // by id; fixed before play begins
 
@@ -47,9 +49,10 @@ type status int
 
 func (s status) Error() string { return fmt.Sprint("HTTP ", int(s)) }
 
-func newBackend(t *testing.T, address, key string) *backend {
+func newBackend(t *testing.T, address, key string, keepResults time.Duration) *backend {
 	b := &backend{
-		ctx: t.Context(), address: address, key: key, games: map[string]finish{}, playing: map[string]bool{}, players: map[string]*bot{},
+		ctx: t.Context(), address: address, key: key, keepResults: keepResults,
+		games: map[string]finish{}, playing: map[string]bool{}, players: map[string]*bot{},
 		http: &http.Client{Timeout: 3 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 	}
 	t.Cleanup(b.running.Wait)
@@ -119,6 +122,12 @@ func (b *backend) report(realm, id string, first bool) (acknowledged bool) {
 	for ; b.ctx.Err() == nil; pause(b.ctx, 200*time.Millisecond) {
 		var result game.Result
 		err := b.call("POST", "/v1/matches/"+id+"/finish", realm, game.Outcome{Ranks: ranksOf(id)}, &result)
+		if b.mayHaveExpired(id, err) {
+			if archived, found := b.expiredResult(realm, id); found {
+				result, err = archived, nil
+				b.expired.Add(1)
+			}
+		}
 		if code, ok := errors.AsType[status](err); ok && code < 500 {
 			b.note(id, func(f *finish) { f.refusal = err })
 			return false

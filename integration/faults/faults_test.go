@@ -60,7 +60,7 @@ func TestSchedule(t *testing.T) {
 		worlds.Go(func() {
 			t.Run(kind.name, func(t *testing.T) {
 				s := schedule{random: rand.New(rand.NewPCG(*seed, uint64(i))), names: kind.short, faults: len(kind.short), burst: len(kind.short)}
-				// Results must be kept for longer than the backend can be kept from repeating one.
+				// A result must be kept for as long as its players can be away. The end of the run waits for the last to expire.
 				keepResults, think, duelists := 12*time.Second, slowThink, fewDuelists
 				if *minFaults > 0 {
 					s.names = strings.FieldsFunc(*only, func(r rune) bool { return r == ',' })
@@ -87,6 +87,7 @@ func (w *world) summarize(v verdict) {
 		w.injected["kill a master"]+w.injected["pause a master"], forgiven, byKind)
 	w.t.Logf("%d players were requeued by a lapsed check, and %d starts that the backend did not answer were called off", v.lapses, len(v.calledOff))
 	w.t.Logf("the players' reports finished %d games, and left %d disputed ones to the backend", v.agreed, v.disputed)
+	w.t.Logf("%d results expired before their finish was acknowledged, and were read from the history", w.backend.expired.Load())
 	if v.agreed == 0 {
 		w.t.Errorf("seed %d: no game was finished by its players' reports", *seed)
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	// hosted is the mode whose players report its results. In one game of disputeShare both claim the win.
 	hosted, disputeShare = "hosted", 4
-	// reportPatience keeps the backend's own finish well within keepResults of an agreed one.
+	// reportPatience is how long the backend waits for the players' reports before it sends its own finish.
 	reportPatience = 2 * time.Second
 )
 
@@ -60,6 +60,9 @@ func (b *backend) hearPlayers(realm string, g *protocol.Game) {
 	r.acknowledged = time.Now()
 	for ; b.ctx.Err() == nil; pause(b.ctx, 200*time.Millisecond) {
 		err := b.call("GET", "/v1/matches/"+g.ID, realm, nil, &r.status)
+		if b.mayHaveExpired(g.ID, err) {
+			return // It is too late to see what the reports did.
+		}
 		if code, refused := errors.AsType[status](err); err == nil || refused && code < 500 {
 			b.note(g.ID, func(f *finish) { f.reports = &r })
 			return

@@ -96,6 +96,8 @@ type world struct {
 	greedy     *greedyPlayers
 	atStart    footprint
 
+	keepResults time.Duration // as in the config
+
 	turns [targetCount]sync.Mutex // each is held by the fault that has the target
 	// redisAway is held while Redis cannot be reached. No program starts then, so a restart
 	// waits, as a supervisor would try again.
@@ -118,7 +120,7 @@ func newWorld(t *testing.T, redis *topology, keepResults time.Duration, edits ..
 	config := fmt.Sprintf(rules, readyCheck, reconnectWindow, keepResults, maxJournalBytes, startsPerMinute, db.url)
 	deployment := rig.Deploy(t, redis.url, strings.NewReplacer(edits...).Replace(config))
 	return &world{
-		t: t, redis: redis, database: db, deployment: deployment,
+		t: t, redis: redis, database: db, deployment: deployment, keepResults: keepResults,
 		leavers: map[string]*client.Client{}, injected: map[string]int{}, recoveries: map[string][]time.Duration{},
 	}
 }
@@ -142,7 +144,7 @@ func (w *world) open(think time.Duration, duelists int) {
 	rig.Must(w.t, os.WriteFile(filepath.Join(dir, "haproxy.cfg"), []byte(haproxyConfig+players+operators), 0o600))
 	rig.StartContainer(w.t, dir, "haproxy", "-db", "-f", "haproxy.cfg")
 
-	w.backend = newBackend(w.t, admin, w.deployment.AdminKey())
+	w.backend = newBackend(w.t, admin, w.deployment.AdminKey(), w.keepResults)
 	rig.Eventually(w.t, func() error { return w.backend.call("GET", "/readyz", realms[0], nil, nil) })
 	w.atStart = w.measure()
 	for _, realm := range realms {
