@@ -60,7 +60,8 @@ func playCarelessWithFriends(t *testing.T) {
 	}
 	injectUntil("black-hole subscriptions", "wrong presence")
 	injectUntil("drop sockets", "broken party")
-	expectFindings(t, check(w.history()).broken, "wrong presence", "broken party", "granted invite/send", "granted presence/watch")
+	broken := func() []string { return check(w.history()).broken }
+	awaitFindings(t, broken, "wrong presence", "broken party", "granted invite/send", "granted presence/watch")
 }
 
 // Here each defence against pressure is taken out, and the check that holds it must say so.
@@ -83,15 +84,17 @@ func playWithoutDefences(t *testing.T) {
 		in.lasts = 7 * time.Second // The silence then outlasts all of a start's attempts.
 		w.inject([]*injection{in})
 	}
-	w.wait(patience / 2)
-	v := check(w.history())
-	findings := v.broken
-	for _, id := range v.unsettled {
-		if v.calledOff[id] {
-			findings = append(findings, "never cancelled: "+id)
+	w.wait(patience / 2) // A cancel that was only late has arrived by then.
+	findings := func() []string {
+		v := check(w.history())
+		for _, id := range v.unsettled {
+			if v.calledOff[id] {
+				v.broken = append(v.broken, "never cancelled: "+id)
+			}
 		}
+		return v.broken
 	}
-	expectFindings(t, findings, "cannot leave", "not served: eu-duel-0", "lost game", "never cancelled", "one host started", "one player held")
+	awaitFindings(t, findings, "cannot leave", "not served: eu-duel-0", "lost game", "never cancelled", "one host started", "one player held")
 }
 
 // Here a gateway keeps a goroutine and some memory for each message, and Redis is given things
@@ -127,17 +130,28 @@ func requestKey(`,
 	for unit := range slack {
 		wanted = append(wanted, fmt.Sprint(" ", unit, ","))
 	}
-	expectFindings(t, w.checkMemory(), wanted...)
+	awaitFindings(t, w.checkMemory, wanted...)
 }
 
-func expectFindings(t *testing.T, findings []string, wanted ...string) {
+// awaitFindings returns once each wanted text is in a finding. Some take time to appear: on a slow
+// machine a greedy player needs longer to get ahead of an allowance.
+func awaitFindings(t *testing.T, find func() []string, wanted ...string) {
 	t.Helper()
-	for _, want := range wanted {
-		i := slices.IndexFunc(findings, func(finding string) bool { return strings.Contains(finding, want) })
-		if i < 0 {
-			t.Errorf("none of the %d findings has %q", len(findings), want)
-		} else {
-			t.Logf("the checker says: %s", findings[i])
+	var found []string
+	rig.Eventually(t, func() error {
+		findings := find()
+		found = nil
+		for _, want := range wanted {
+			i := slices.IndexFunc(findings, func(finding string) bool { return strings.Contains(finding, want) })
+			if i < 0 {
+				pause(t.Context(), brief)
+				return fmt.Errorf("none of the %d findings has %q", len(findings), want)
+			}
+			found = append(found, findings[i])
 		}
+		return nil
+	})
+	for _, finding := range found {
+		t.Logf("the checker says: %s", finding)
 	}
 }
