@@ -32,10 +32,10 @@ const (
 
 // slack is how far each kind of gauge may end above its start. None grows with the length of a
 // run. A process keeps its pools of connections, at 64 KiB each, and the code's lazy tables, and Redis its
-// scripts, recent waits and limits. A stream's nodes hold up to twice what is put in.
+// recent waits and limits. A stream's nodes hold up to twice what is put in.
 var slack = map[string]int64{
 	heapBytes: 10 << 20, heapObjects: 15_000, goroutines: 20,
-	dataBytes: 256 << 10, journalSize: 2 * maxJournalBytes, ratingBytes: 384,
+	dataBytes: 64 << 10, journalSize: 2 * maxJournalBytes, ratingBytes: 384,
 }
 
 // footprint is the memory of a world that has no players.
@@ -64,7 +64,7 @@ func (w *world) measure() footprint {
 	}
 	var ratings, ratingsSize int64
 	for _, s := range w.redis.shards {
-		f[gauge{"Redis", dataBytes}] += s.master.memory("used_memory_dataset")
+		// The keys are measured one by one. INFO's used_memory_dataset swings by over a megabyte, which would hide a leak.
 		for _, key := range s.master.Keys(w.t.Context(), "*").Val() {
 			size := s.master.MemoryUsage(w.t.Context(), key, 0).Val() // A key that has just gone has none.
 			switch {
@@ -75,9 +75,8 @@ func (w *world) measure() footprint {
 			case strings.Contains(key, ":r:rating/"):
 				ratings, ratingsSize = ratings+1, ratingsSize+size
 			default:
-				continue
+				f[gauge{"Redis", dataBytes}] += size
 			}
-			f[gauge{"Redis", dataBytes}] -= size
 		}
 	}
 	// Dividing by the players also finds ratings that belong to nobody.

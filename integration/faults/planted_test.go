@@ -70,7 +70,7 @@ func playWithoutDefences(t *testing.T) {
 	w.deployment.Patch(rig.Edits{
 		"pkg/lobby/internal/rules/commands.go":      {"on(room.Leave),": "on(room.Leave).storing(),"},
 		"pkg/lobby/internal/record/share.go":        {"const playerServers = 3": "const playerServers = 1000"},
-		"pkg/lobby/internal/rules/match/calloff.go": {"m.Hooked && tx.Hooks.OnCancel": "false"},
+		"pkg/lobby/internal/rules/match/calloff.go": {"&& tx.Hooks.OnCancel": "&& false"},
 		"pkg/lobby/internal/rules/queue/queue.go": {"	kept := keptWait(": `	if p.ID == "eu-duel-0" {
 		return protocol.Unavailable.Errorf("not for you")
 	}
@@ -125,7 +125,7 @@ func requestKey(`,
 	master, junk := w.redis.shards[0].master, strings.Repeat("x", 1<<20)
 	master.must("hset", "foyer:{eu}:heads", "a dead gateway", junk)
 	master.must("set", "foyer:{eu}:r:rating/duel/nobody", junk)
-	master.must("xadd", "foyer:{gone}:journal", "*", "events", strings.Repeat(junk, 3))
+	master.must("xadd", "foyer:{gone}:journal", "*", "events", strings.Repeat("x", 3*maxJournalBytes))
 	var wanted []string
 	for unit := range slack {
 		wanted = append(wanted, fmt.Sprint(" ", unit, ","))

@@ -91,8 +91,7 @@ func newTopology(t *testing.T, shards int) *topology {
 	dataNode := func() *node {
 		n := newNode(t)
 		n.port = r.network.front(t, n.own)
-		// Redis would count its latency histograms and its slow log as data.
-		n.config += "save \"\"\nlatency-tracking no\nslowlog-max-len 0\nrepl-diskless-sync-delay 0\nreplica-announce-ip 127.0.0.1\nreplica-announce-port " + n.port + "\n"
+		n.config += "save \"\"\nrepl-diskless-sync-delay 0\nreplica-announce-ip 127.0.0.1\nreplica-announce-port " + n.port + "\n"
 		return n
 	}
 	for range shards {
