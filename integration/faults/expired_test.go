@@ -31,7 +31,7 @@ func (b *backend) expiredResult(realm, id string) (result game.Result, found boo
 	ctx, cancel := context.WithTimeout(b.ctx, archivePatience)
 	defer cancel()
 	for ; ctx.Err() == nil; pause(ctx, brief) {
-		var page struct{ Items []game.Event }
+		var page game.Page[game.Event]
 		err := b.call("GET", "/v1/matches/"+id+"/history", realm, nil, &page)
 		if err == nil && len(page.Items) > 0 {
 			e := page.Items[0]

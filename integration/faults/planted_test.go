@@ -28,13 +28,7 @@ func playWithoutTheFence(t *testing.T) {
 	w := newWorld(t, replicated(t), time.Minute)
 	w.deployment.Patch(rig.Edits{"pkg/internal/kv/commit.lua": {"then failed[#failed + 1] = number end": "then end"}})
 	w.open(fastThink, fewDuelists)
-	for ctx := rig.Context(t); ctx.Err() == nil; pause(ctx, brief) {
-		if v := check(w.history()); len(v.broken) > 0 {
-			t.Logf("after %d matches the checker says: %s", w.backend.acknowledged.Load(), v.broken[0])
-			return
-		}
-	}
-	t.Error("the checker finds nothing wrong")
+	awaitFindings(t, w.findings, "") // Any finding will do.
 }
 
 // Here a resume takes a player out of their party, a gateway does not read presence again after a
@@ -51,7 +45,7 @@ func playCarelessWithFriends(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	injectUntil := func(name, finding string) {
 		found := func(broken string) bool { return strings.Contains(broken, finding) }
-		for ctx := rig.Context(t); ctx.Err() == nil && !slices.ContainsFunc(check(w.history()).broken, found); {
+		for ctx := rig.Context(t); ctx.Err() == nil && !slices.ContainsFunc(w.findings(), found); {
 			w.inject([]*injection{{fault: w.deck([]string{name})[0], faultParams: w.draw(random)}})
 			if finding == "wrong presence" {
 				w.notePresence(func(*bot) bool { return false })
@@ -60,8 +54,7 @@ func playCarelessWithFriends(t *testing.T) {
 	}
 	injectUntil("black-hole subscriptions", "wrong presence")
 	injectUntil("drop sockets", "broken party")
-	broken := func() []string { return check(w.history()).broken }
-	awaitFindings(t, broken, "wrong presence", "broken party", "granted invite/send", "granted presence/watch")
+	awaitFindings(t, w.findings, "wrong presence", "broken party", "granted invite/send", "granted presence/watch")
 }
 
 // Here each defence against pressure is taken out, and the check that holds it must say so.
@@ -132,6 +125,9 @@ func requestKey(`,
 	}
 	awaitFindings(t, w.checkMemory, wanted...)
 }
+
+// findings returns the promises that the checker finds broken so far.
+func (w *world) findings() []string { return check(w.history()).broken }
 
 // awaitFindings returns once each wanted text is in a finding. Some take time to appear: on a slow
 // machine a greedy player needs longer to get ahead of an allowance.
